@@ -5,9 +5,12 @@ ARG BASE=docker.io/library/eclipse-temurin:17-jre-noble
 FROM $BASE AS tarball
 ADD distribution/target/skep-*.tar.gz /unpacked/
 COPY --chmod=755 docker/entrypoint docker/healthcheck /scripts/
+COPY --chmod=755 docker/archive-classes /
 # The move fails if the tarballs of several versions were there. The port is for the health check without the entry point.
-RUN mv /unpacked/skep-* /skep && rm -r /skep/flink && mv /scripts/* /skep/bin/ \
-    && sed -i 's|^</configuration>|  <property><name>skep.http.port</name><value>9084</value></property>\n&|' /skep/conf/hive-site.xml
+RUN mkdir -p /opt && mv /unpacked/skep-* /opt/skep && rm -r /opt/skep/flink && mv /scripts/* /opt/skep/bin/ \
+    && sed -i 's|^</configuration>|  <property><name>skep.http.port</name><value>9084</value></property>\n&|' /opt/skep/conf/hive-site.xml
+# An archive fits only the jars at these paths, and this base's Java.
+RUN /archive-classes /opt/skep
 
 FROM $BASE
 # Any user may write to the two volumes, as a cluster may choose the uid. /opt/hive has the paths of Apache's image.
@@ -18,7 +21,7 @@ RUN groupadd --gid 10001 skep \
     && for name in entrypoint.sh opt/hive/bin/hive opt/hive/bin/schematool opt/hive/bin/start-metastore; do \
          ln -s /opt/skep/bin/entrypoint /$name; \
        done
-COPY --from=tarball /skep /opt/skep
+COPY --from=tarball /opt/skep /opt/skep
 
 ENV PATH=/opt/skep/bin:$PATH
 ENV JAVA_OPTS=-XX:MaxRAMPercentage=60

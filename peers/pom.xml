@@ -21,6 +21,7 @@
     <module>hive-2.3.10</module>
     <module>hive-3.1.3</module>
     <module>hive-4.0.1</module>
+    <module>iceberg-rest-1.11.0</module>
     <module>kafka</module>
     <module>spark-3.5</module>
     <module>spark-4.1</module>

@@ -18,6 +18,18 @@
       <artifactId>hive-standalone-metastore</artifactId>
       <version>3.1.3</version>
     </dependency>
+    <!-- DbNotificationListener, which needs none of the jar's dependencies. -->
+    <dependency>
+      <groupId>org.apache.hive.hcatalog</groupId>
+      <artifactId>hive-hcatalog-server-extensions</artifactId>
+      <version>3.1.3</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-common</artifactId>

@@ -82,8 +82,8 @@ class LayersTest {
       catalog.operations: SHARED ROWS rights catalog*
       catalog.undrop: SHARED ROWS warehouse catalog.access catalog.events catalog.files \
       catalog.rules catalog.statistics catalog.write
-      catalog.iceberg: SHARED ROWS warehouse catalog.access catalog.operations catalog.rules \
-      catalog.write
+      catalog.iceberg: SHARED ROWS warehouse catalog.access catalog.files catalog.operations \
+      catalog.rules catalog.write
       catalog.describe: SHARED store.format catalog.access catalog.history catalog.iceberg \
       catalog.rules
       catalog.browse: SHARED ROWS catalog.access catalog.describe catalog.rules catalog.search
@@ -113,7 +113,8 @@ class LayersTest {
       tools.access: SHARED rights wording tools.remote
       tools.browse: SHARED rights tools.access tools.output tools.remote tools.source
       tools.relocate: SHARED tools.output tools.remote
-      tools.copy: SHARED tools.backup tools.output tools.remote tools.source
+      tools.catchup: SHARED tools.output tools.remote tools.source
+      tools.copy: SHARED tools.backup tools.catchup tools.output tools.remote tools.source
       cli: SHARED zookeeper catalog.discovery request wording rights catalog.search catalog.sessions catalog.storage console rest api auth catalog catalog.tokens monitor rpc store store.schema warehouse web tools*
       """
           .replace("SHARED", "model memory counters config background messages")

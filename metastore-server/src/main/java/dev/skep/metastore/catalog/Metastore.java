@@ -172,14 +172,13 @@ public final class Metastore implements AutoCloseable {
     tableQueries = new TableQueries(store, databases, new AvroColumns(store, warehouse));
     partitions = new Partitions(changes, definitions, statistics, forecasts);
     partitionMoves = new PartitionMoves(store, changes, places, definitions);
-    partitionQueries =
-        new PartitionQueries(store.partitions(), settings.number(Setting.PARTITION_LIMIT));
+    partitionQueries = new PartitionQueries(store, settings.number(Setting.PARTITION_LIMIT));
     digests = new Digests(store);
     sums = new PartitionSums(store);
     listings = new Listings(store, digests, sums, settings.number(Setting.PARTITION_LIMIT));
     truncation = new Truncation(changes, places);
     statisticsUpdates = new StatisticsUpdates(changes);
-    statisticsQueries = new StatisticsQueries(store.statistics(), partitionQueries);
+    statisticsQueries = new StatisticsQueries(store, partitionQueries);
     constraints = new Constraints(store, changes);
     locks = new Locks(store, settings.duration(Setting.LOCK_TIMEOUT));
     transactions = new Transactions(store, settings);
@@ -258,9 +257,18 @@ public final class Metastore implements AutoCloseable {
     return store.lockout();
   }
 
-  /** Passes over every table. Empty if it was cancelled. */
-  public Optional<Census> census(BooleanSupplier isCancelled) {
-    return Census.take(store, isCancelled);
+  /**
+   * The latest count, for which it may pass over every table. Empty if there is none yet.
+   *
+   * @param interval the age up to which the count of any server will do
+   */
+  public Optional<Census> census(Duration interval, BooleanSupplier isCancelled) {
+    return sharesCensus() ? Census.shared(store, interval) : Census.inPages(store, isCancelled);
+  }
+
+  /** If not, each call of {@link #census} counts. */
+  public boolean sharesCensus() {
+    return !store.isEmbedded();
   }
 
   public Waits clientLockWaits() {

@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -74,6 +75,14 @@ final class CopyCommand implements Callable<Integer> {
       description = "Leave what matches alone, on both sides. May be repeated.")
   private List<String> excludes = new ArrayList<>();
 
+  @Option(
+      names = "--state",
+      paramLabel = "FILE",
+      description =
+          "Keep here what was found the same, so that the next run compares only what both"
+              + " metastores' events name.")
+  private @Nullable Path state;
+
   @Option(names = "--json", description = "Print the report as JSON.")
   private boolean isJson;
 
@@ -108,6 +117,11 @@ final class CopyCommand implements Callable<Integer> {
       throw new ParameterException(
           command.commandLine(),
           "--from and --to are both files. Give at least one metastore, as thrift://HOST:PORT");
+    }
+    if (state != null && (isFile(from) || isFile(to))) {
+      throw new ParameterException(
+          command.commandLine(),
+          "--state is for a copy between two metastores, since a file has no events. Leave it out");
     }
     Scope scope = scope();
     PrintWriter out = command.commandLine().getOut();
@@ -157,7 +171,8 @@ final class CopyCommand implements Callable<Integer> {
         from,
         ofSource,
         login,
-        source -> Remotes.use(to, ofTarget, login, target -> copy.between(source, target)) == 0);
+        source ->
+            Remotes.use(to, ofTarget, login, target -> copy.between(source, target, state)) == 0);
   }
 
   private BackupPlace place(String side, boolean isTarget, HiveSite site) {

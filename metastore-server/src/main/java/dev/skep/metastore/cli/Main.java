@@ -4,6 +4,7 @@ import static dev.skep.metastore.model.Refusal.quote;
 
 import dev.skep.metastore.config.Settings;
 import dev.skep.thrift.SetupException;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +32,9 @@ import picocli.CommandLine.ScopeType;
       "docs/configuration.md lists every setting."
     })
 public final class Main implements Callable<Integer> {
+  private static final List<String> SERVER_OPTIONS =
+      List.of(SiteOptions.PORT, "--port", "--config", "--hiveconf", "-hiveconf", "--service");
+
   @SuppressWarnings("unused") // SiteOptions reads it, for every command.
   @Option(
       names = {SiteOptions.PORT, "--port"},
@@ -62,8 +66,13 @@ public final class Main implements Callable<Integer> {
 
   public static void main(String[] arguments) {
     Main main = new Main();
+    CommandSpec spec = CommandSpec.forAnnotatedObject(main);
+    // Reading the commands takes long, and a server needs none.
+    if (plainlyStartsServer(arguments)) {
+      spec.modelTransformer(null);
+    }
     int status =
-        new CommandLine(main)
+        new CommandLine(spec)
             .setExpandAtFiles(false)
             .setParameterExceptionHandler(
                 (e, given) -> {
@@ -86,6 +95,21 @@ public final class Main implements Callable<Integer> {
     System.exit(status);
   }
 
+  private static boolean plainlyStartsServer(String[] arguments) {
+    for (int at = 0; at < arguments.length; at++) {
+      String[] parts = arguments[at].split("=", 2);
+      if (!SERVER_OPTIONS.contains(parts[0])) {
+        return false;
+      }
+      // A command's name in place of a value is a mistake, which picocli must be able to see.
+      if (parts.length == 1
+          && (++at == arguments.length || arguments[at].matches("(?!metastore$)[a-z-]+"))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   /** A mistyped option may have a password after it. */
   private static String hideValues(@Nullable String message) {
     return String.valueOf(message).replaceAll("(?i)((?:pass|secret|url)\\w*=)[^']*", "$1...");
@@ -106,6 +130,7 @@ public final class Main implements Callable<Integer> {
         };
     Runtime.getRuntime().addShutdownHook(new Thread(stop, "skep-stop"));
     output.started(server.describe());
+    ClassArchive.makeIfAsked();
     // The server's threads are daemons. This one keeps the JVM alive until a signal ends it.
     Thread.currentThread().join();
     return 0;

@@ -8,6 +8,7 @@ import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 final class Counts implements AutoCloseable {
   /** A count that has been under way for so long no longer vouches for the one before it. */
   private static final Duration PATIENCE = Duration.ofMinutes(1);
+
+  /** At what the other servers have counted. */
+  private static final Duration BETWEEN_LOOKS = Duration.ofSeconds(10);
 
   private record Taken(Census census, long atNanos) {}
 
@@ -28,13 +32,15 @@ final class Counts implements AutoCloseable {
   Counts(MeterRegistry registry, Metastore metastore, Duration interval) {
     this.registry = registry;
     this.interval = interval;
-    chores.repeat(() -> count(metastore), Duration.ZERO, interval);
+    Duration pause =
+        metastore.sharesCensus() ? Collections.min(List.of(interval, BETWEEN_LOOKS)) : interval;
+    chores.repeat(() -> count(metastore), Duration.ZERO, pause);
   }
 
   private void count(Metastore metastore) {
     Optional<Census> census = Optional.empty();
     try {
-      census = metastore.census(chores::isClosing);
+      census = metastore.census(interval, chores::isClosing);
     } finally {
       latest = census.map(counted -> new Taken(counted, System.nanoTime())).orElse(null);
     }
@@ -48,7 +54,7 @@ final class Counts implements AutoCloseable {
     if (taken == null) {
       return;
     }
-    Duration age = Duration.ofNanos(System.nanoTime() - taken.atNanos());
+    Duration age = taken.census().age().plusNanos(System.nanoTime() - taken.atNanos());
     if (age.compareTo(interval.plus(PATIENCE)) < 0) {
       show("skep.databases", "Databases of all catalogs", taken.census().databases());
       show("skep.tables", "Tables and views", taken.census().tables());

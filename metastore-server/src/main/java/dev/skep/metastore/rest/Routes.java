@@ -69,7 +69,9 @@ final class Routes {
       Function<Call, Answer> handler,
       @Nullable BiFunction<Call, String, Answer> replay) {
     String call = "rest_" + name;
-    all.add(new Route(endpoint, call, new Gate(authorization, call, rule), handler, replay));
+    List<String> template = List.of(endpoint.path().split("/", -1));
+    all.add(
+        new Route(endpoint, template, call, new Gate(authorization, call, rule), handler, replay));
   }
 
   List<Endpoint> endpoints() {
@@ -84,11 +86,11 @@ final class Routes {
   }
 
   private List<Match> matches(List<String> segments, boolean hasPrefix) {
-    return all.stream()
-        .flatMap(
-            route ->
-                route.match(segments, hasPrefix).map(names -> new Match(route, names)).stream())
-        .toList();
+    List<Match> matches = new ArrayList<>();
+    for (Route route : all) {
+      route.match(segments, hasPrefix).ifPresent(names -> matches.add(new Match(route, names)));
+    }
+    return matches;
   }
 
   /** As in a form, since Java's clients before 1.12 send a space as a plus. */

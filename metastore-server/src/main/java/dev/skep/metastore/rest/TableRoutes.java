@@ -71,7 +71,7 @@ final class TableRoutes {
 
   private Answer load(Call call) {
     String snapshots = call.query("snapshots").orElse("all").toLowerCase(Locale.ROOT);
-    if (!snapshots.matches("all|refs")) {
+    if (!snapshots.equals("all") && !snapshots.equals("refs")) {
       throw INVALID.because("snapshots is " + quote(snapshots) + ". Set it to all or refs.");
     }
     Loaded<TableMetadata> table = tables.load(call.context(), common.name(call));

@@ -11,7 +11,13 @@ final class ReplyTransport extends TIOStreamTransport {
    */
   private static final int FIRST_PART = 4096;
 
-  private final byte[] buffer = new byte[16 * 1024];
+  /**
+   * With SASL's and TLS's additions, a part must fit in one TLS record and in the 16 KB that the
+   * launchers let the JDK keep for a thread's writes. Else it costs a second write or a new buffer.
+   */
+  private static final int LONGEST_PART = 16_000;
+
+  private final byte[] buffer = new byte[LONGEST_PART];
   private int size;
   private int limit = FIRST_PART;
 

@@ -14,7 +14,10 @@ import dev.skep.metastore.store.jdbc.Pool;
 import dev.skep.metastore.store.jdbc.Sql;
 import dev.skep.metastore.store.readers.DatabaseReader;
 import dev.skep.metastore.store.readers.DigestReader;
+import dev.skep.metastore.store.readers.FormatReader;
+import dev.skep.metastore.store.readers.GroundsReader;
 import dev.skep.metastore.store.readers.PartitionReader;
+import dev.skep.metastore.store.readers.StampReader;
 import dev.skep.metastore.store.readers.StatisticsReader;
 import dev.skep.metastore.store.readers.TableReader;
 import dev.skep.metastore.store.rows.IntentRows;
@@ -44,6 +47,8 @@ public final class Store implements AutoCloseable {
   private final PartitionReader partitions;
   private final StatisticsReader statistics;
   private final DigestReader digests;
+  private final FormatReader formats;
+  private final GroundsReader grounds;
 
   /** Connects, and migrates the schema. */
   public Store(Settings settings) {
@@ -61,11 +66,14 @@ public final class Store implements AutoCloseable {
     }
     pool = new Pool(endpoint, settings.number(Setting.POOL_SIZE));
     cache = new Cache(settings.cacheBytes());
-    databases = new DatabaseReader(pool, cache);
-    tables = new TableReader(pool, cache);
+    StampReader stamps = new StampReader(pool);
+    grounds = new GroundsReader(cache, stamps);
+    databases = new DatabaseReader(pool, cache, stamps);
+    tables = new TableReader(pool, cache, stamps);
     partitions = new PartitionReader(pool, cache, tables);
     statistics = new StatisticsReader(pool, cache, tables, partitions);
     digests = new DigestReader(pool, cache);
+    formats = new FormatReader(pool, cache);
   }
 
   /** After a crash, Derby replays its log first. A database server's login has a limit. */
@@ -101,6 +109,14 @@ public final class Store implements AutoCloseable {
 
   public DigestReader digests() {
     return digests;
+  }
+
+  public FormatReader formats() {
+    return formats;
+  }
+
+  public GroundsReader grounds() {
+    return grounds;
   }
 
   public StatisticsReader statistics() {

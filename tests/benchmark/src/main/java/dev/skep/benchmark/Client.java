@@ -1,10 +1,12 @@
 package dev.skep.benchmark;
 
+import java.io.IOException;
 import java.net.URI;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import javax.net.ssl.SSLContext;
 import org.apache.hadoop.hive.metastore.api.GetTableRequest;
 import org.apache.hadoop.hive.metastore.api.NoSuchObjectException;
 import org.apache.hadoop.hive.metastore.api.Partition;
@@ -18,6 +20,7 @@ import org.apache.thrift.protocol.TProtocol;
 import org.apache.thrift.protocol.TType;
 import org.apache.thrift.transport.TSocket;
 import org.apache.thrift.transport.TTransport;
+import org.jspecify.annotations.Nullable;
 
 /** Hive's generated client, on a socket of its own. */
 final class Client extends ThriftHiveMetastore.Client implements AutoCloseable {
@@ -28,17 +31,42 @@ final class Client extends ThriftHiveMetastore.Client implements AutoCloseable {
   private static final int CALL_MILLIS = 600_000;
   private static final Set<TTransport> OPEN = ConcurrentHashMap.newKeySet();
 
+  /** Null without TLS. */
+  final @Nullable SSLContext tls;
+
   Client(URI address) throws TException {
-    super(
-        new TBinaryProtocol(
-            new TSocket(
-                TConfiguration.custom().setMaxMessageSize(Integer.MAX_VALUE).build(),
-                address.getHost(),
-                address.getPort(),
-                CALL_MILLIS,
-                CONNECT_MILLIS)));
-    getInputProtocol().getTransport().open();
+    this(address, null);
+  }
+
+  Client(URI address, @Nullable SSLContext tls) throws TException {
+    super(new TBinaryProtocol(open(address, tls)));
+    this.tls = tls;
     OPEN.add(getInputProtocol().getTransport());
+  }
+
+  private static TSocket open(URI address, @Nullable SSLContext tls) throws TException {
+    TSocket plain =
+        new TSocket(
+            TConfiguration.custom().setMaxMessageSize(Integer.MAX_VALUE).build(),
+            address.getHost(),
+            address.getPort(),
+            CALL_MILLIS,
+            CONNECT_MILLIS);
+    plain.open();
+    if (tls == null) {
+      return plain;
+    }
+    try {
+      TSocket secure =
+          new TSocket(
+              tls.getSocketFactory()
+                  .createSocket(plain.getSocket(), address.getHost(), address.getPort(), true));
+      secure.setSocketTimeout(CALL_MILLIS);
+      return secure;
+    } catch (IOException e) {
+      plain.close();
+      throw new TException(e);
+    }
   }
 
   /** Fails soon if what listens there is not a metastore. */

@@ -1,6 +1,7 @@
 package dev.skep.benchmark;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.Callable;
@@ -47,7 +48,7 @@ final class Crowd {
       each(
           members,
           member -> {
-            try (Client client = new Client(side.address())) {
+            try (Client client = side.connect()) {
               // Apache's server sets a connection up on its first call.
               client.get_database(Workload.DATABASE);
               connected.arriveAndAwaitAdvance();
@@ -70,20 +71,26 @@ final class Crowd {
 
   /** Runs a task on this many threads, and waits for them all. */
   static void each(int members, Task task) throws Exception {
-    ExecutorService threads = Executors.newFixedThreadPool(members);
+    all(
+        IntStream.range(0, members)
+            .<Callable<Boolean>>mapToObj(
+                member ->
+                    () -> {
+                      task.run(member);
+                      return true;
+                    })
+            .toList());
+  }
+
+  /** Runs each task on a thread of its own, and returns their results in order. */
+  static <T> List<T> all(List<Callable<T>> tasks) throws Exception {
+    ExecutorService threads = Executors.newFixedThreadPool(tasks.size());
     try {
-      for (Future<Boolean> done :
-          threads.invokeAll(
-              IntStream.range(0, members)
-                  .<Callable<Boolean>>mapToObj(
-                      member ->
-                          () -> {
-                            task.run(member);
-                            return true;
-                          })
-                  .toList())) {
-        done.get();
+      List<T> results = new ArrayList<>();
+      for (Future<T> done : threads.invokeAll(tasks)) {
+        results.add(done.get());
       }
+      return results;
     } catch (ExecutionException e) {
       throw e.getCause() instanceof Exception cause ? cause : e;
     } finally {

@@ -23,6 +23,8 @@ final class Databases implements AutoCloseable {
   /** With a name in this variable, the database stays, for the next run with that name. */
   static final String KEEP = "SKEP_BENCHMARK_KEEP";
 
+  static final String URL = "javax.jdo.option.ConnectionURL";
+
   enum Kind {
     DERBY("derby", "org.apache.derby.jdbc.EmbeddedDriver"),
     MYSQL("mysql", "com.mysql.cj.jdbc.Driver"),
@@ -42,6 +44,7 @@ final class Databases implements AutoCloseable {
   private final String user;
   private final String password = requireNonNullElse(System.getenv(PASSWORD), "");
   private final List<String> made = new ArrayList<>();
+  private int count;
 
   /** No URL means embedded Derby. */
   Databases(@Nullable String url, String user) {
@@ -105,7 +108,7 @@ final class Databases implements AutoCloseable {
   synchronized Map<String, String> create(Path directory) {
     String own = "jdbc:derby:" + directory.resolve("derby") + ";create=true";
     if (kind != Kind.DERBY) {
-      String name = Workload.DATABASE + "_" + made.size();
+      String name = Workload.DATABASE + "_" + count++;
       execute("CREATE DATABASE " + name);
       if (keptName().isEmpty()) {
         made.add(name);
@@ -116,7 +119,7 @@ final class Databases implements AutoCloseable {
     }
     String option = "javax.jdo.option.Connection";
     return Map.of(
-        option + "URL",
+        URL,
         own,
         option + "DriverName",
         kind.driver,
@@ -124,6 +127,11 @@ final class Databases implements AutoCloseable {
         kind == Kind.DERBY ? "APP" : user,
         option + "Password",
         password);
+  }
+
+  /** Takes the URL of a database that it has created. */
+  Connection connect(String own) throws SQLException {
+    return DriverManager.getConnection(own, user, password);
   }
 
   private void execute(String command) {

@@ -14,21 +14,19 @@ final class Load {
 
   private Load() {}
 
+  static String name(Size size) {
+    return "%s clients on %s tables, time per call"
+        .formatted(CLIENTS, Size.text(size.loadTables()));
+  }
+
   static Result measure(Size size, List<Side> sides) throws Exception {
-    for (Side side : sides) {
-      Progress.say("Filling %s up to %s tables", side.name(), Size.text(size.loadTables()));
-      Workload.createTables(side.address(), size.tables(), size.loadTables());
+    if (size.includes(name(size))) {
+      Progress.say("Filling up to %s tables", Size.text(size.loadTables()));
+      Crowd.each(
+          sides.size(), i -> Workload.createTables(sides.get(i), size.tables(), size.loadTables()));
     }
-    return new Rounds(size, sides)
-        .measure(
-            List.of(
-                new Operation(
-                    CLIENTS
-                        + " clients on "
-                        + Size.text(size.loadTables())
-                        + " tables, time per call",
-                    (side, samples) -> turn(size, side, samples))))
-        .get(0);
+    Operation load = new Operation(name(size), (side, samples) -> turn(size, side, samples));
+    return new Rounds(size, sides).measure(List.of(load)).get(0);
   }
 
   private static void turn(Size size, Side side, Samples samples) throws Exception {

@@ -58,9 +58,27 @@ public final class Main implements Callable<Integer> {
       split = ",",
       paramLabel = "PART",
       description =
-          "Any of everyday, changes, table, load, restart, growth, search, console and spark. By"
-              + " default the first five; with --metastore, only everyday.")
+          "Any of: ${COMPLETION-CANDIDATES}. By default everyday, secure, load and restart; with"
+              + " --metastore, only everyday.")
   private Set<Part> parts = EnumSet.noneOf(Part.class);
+
+  @Option(
+      names = "--only",
+      paramLabel = "TEXT",
+      description =
+          "Of those parts, only the operations whose names have this text. It may be repeated.")
+  private List<String> chosen = new ArrayList<>();
+
+  @Option(
+      names = "--jfr",
+      description =
+          "Records each Skep server with Java Flight Recorder, into tests/benchmark/target.")
+  private boolean records;
+
+  @Option(
+      names = "--built",
+      description = "Runs no Maven, and uses what an earlier run has built and fetched.")
+  private boolean built;
 
   @Option(
       names = "--tiny",
@@ -89,9 +107,9 @@ public final class Main implements Callable<Integer> {
 
   @Override
   public Integer call() throws Exception {
-    Size size = tiny ? Size.TINY : Size.FULL;
+    Size size = (tiny ? Size.TINY : Size.FULL).choosing(chosen);
     if (parts.isEmpty()) {
-      parts.addAll(metastores.isEmpty() ? Part.COMPARED : Set.of(Part.EVERYDAY));
+      parts.addAll(metastores.isEmpty() ? Part.BY_DEFAULT : Set.of(Part.EVERYDAY));
     }
     try {
       if (!Files.isDirectory(chart.toAbsolutePath().resolveSibling("."))
@@ -106,6 +124,7 @@ public final class Main implements Callable<Integer> {
       } else {
         measureRunning(comparison);
       }
+      Goals.report();
       return 0;
     } catch (SetupException | TException e) {
       System.err.println("benchmark: " + e.getMessage());
@@ -114,16 +133,20 @@ public final class Main implements Callable<Integer> {
   }
 
   private void checkKept(String name) {
-    if (!name.matches("[a-z0-9_]{1,30}") || database == null || !Part.LARGE.containsAll(parts)) {
+    boolean canKeep = Part.LARGE.containsAll(parts) || parts.equals(Set.of(Part.GROWTH));
+    if (!name.matches("[a-z0-9_]{1,30}") || database == null || !canKeep) {
       throw new SetupException(
           Databases.KEEP
               + " takes up to 30 small letters, digits and underscores. It needs --database, and no"
-              + " other parts than search and console.");
+              + " other parts than search and console, or than growth.");
     }
   }
 
   private void startAndMeasure(Size size, Comparison comparison) throws Exception {
     Databases databases = new Databases(database, user);
+    if (parts.contains(Part.SERVERS)) {
+      DatabaseLoad.check(databases);
+    }
     Report.line(
         "On %s, with %s processors and Java %s."
             .formatted(
@@ -138,12 +161,21 @@ public final class Main implements Callable<Integer> {
           ProcessHandle.current().children().forEach(ProcessHandle::destroyForcibly);
           databases.close();
         });
-    Servers servers = new Servers(databases, run);
-    if (!Collections.disjoint(parts, Part.COMPARED)) {
+    Servers servers = new Servers(databases, run, built, records);
+    if (parts.contains(Part.SECURE) || !Collections.disjoint(parts, Part.BESIDE_APACHE)) {
       comparison.ofOwnServers(servers, databases);
     }
+    if (parts.contains(Part.REST)) {
+      new RestComparison(size, servers, databases).measure();
+    }
     if (parts.contains(Part.GROWTH)) {
-      new Growth(size, servers).measure();
+      new Growth(size, servers, tiny).measure();
+    }
+    if (parts.contains(Part.SERVERS)) {
+      new DatabaseLoad(databases, servers, tiny).measure(run);
+    }
+    if (parts.contains(Part.COPY)) {
+      new Copying(size, servers, run).measure();
     }
     if (!Collections.disjoint(parts, Part.LARGE)) {
       try (Large large = new Large(size, servers)) {
@@ -163,12 +195,13 @@ public final class Main implements Callable<Integer> {
 
   private void measureRunning(Comparison comparison) throws Exception {
     if (database != null
+        || records
         || metastores.size() > 2
         || Set.copyOf(metastores).size() < metastores.size()
         || !Part.OF_ANY_METASTORE.containsAll(parts)) {
       throw new SetupException(
-          "--metastore takes one or two different addresses, no --database, and the parts everyday,"
-              + " changes, table and load.");
+          "--metastore takes one or two different addresses, no --database or --jfr, and the parts"
+              + " everyday, changes, table and load.");
     }
     List<Side> sides = new ArrayList<>();
     for (URI address : metastores) {
@@ -191,7 +224,7 @@ public final class Main implements Callable<Integer> {
           Client.closeAll();
           metastores.forEach(Main::cleanUp);
         });
-    comparison.measure(sides, "their own databases");
+    comparison.ofRunningServers(sides);
   }
 
   private static void cleanUp(URI address) {

@@ -2,6 +2,7 @@ package dev.skep.benchmark;
 
 import static dev.skep.benchmark.Workload.DATABASE;
 import static dev.skep.benchmark.Workload.any;
+import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.Collections;
@@ -28,6 +29,8 @@ import org.apache.thrift.TException;
 
 /** The everyday operations on partitions and their statistics, and the mix of eight clients. */
 final class PartitionOperations {
+  static final String WRITE_STATISTICS = "write statistics, 5 columns of 10 partitions";
+
   private static final List<String> ANALYZED =
       Workload.COLUMNS.stream().limit(5).map(FieldSchema::getName).toList();
 
@@ -79,14 +82,23 @@ final class PartitionOperations {
                   "shard = " + shard,
                   numbers().filter(number -> table.shard(number) == shard));
             }),
-        new Operation("write statistics, 5 columns of 10 partitions", this::writeStatistics),
+        new Operation(WRITE_STATISTICS, this::writeStatistics),
         new Operation(
-            "read them",
-            (side, samples) -> checkStatistics(side, samples.time(() -> readStatistics(side)))),
-        new Operation("add " + Size.text(size.batch()) + " partitions", this::add),
+            "read those statistics",
+            (side, samples) -> {
+              if (!lastHighValue.containsKey(side.name())) {
+                writeStatistics(side, new Samples());
+              }
+              checkStatistics(side, samples.time(() -> readStatistics(side)));
+            }),
+        new Operation(adding(size), this::add),
         new Operation(
             "8 clients, time per call",
             Crowd.of(8, size.turn(), (client, member) -> mixed(client))));
+  }
+
+  static String adding(Size size) {
+    return "add " + Size.text(size.batch()) + " partitions";
   }
 
   private IntStream numbers() {
@@ -184,12 +196,27 @@ final class PartitionOperations {
   private void add(Side side, Samples samples) throws Exception {
     Workload.Partitioned scratch = new Workload.Partitioned("batch", table.count());
     side.client().create_table(scratch.definition());
+    String home = side.client().table(scratch.name()).getSd().getLocation();
     List<Partition> partitions = scratch.partitions(0, size.batch());
+    partitions.forEach(partition -> describeFiles(partition, home));
     Check.equal(samples.time(() -> side.client().add_partitions(partitions)), size.batch());
+    Partition sent = partitions.get(any(partitions.size()));
+    Partition got = side.client().get_partition(DATABASE, scratch.name(), sent.getValues());
+    Check.equal(got.getSd().getLocation(), sent.getSd().getLocation());
+    Check.equal(
+        got.getParameters().get("numRows"), requireNonNull(sent.getParameters().get("numRows")));
     Check.equal(
         side.client().get_partition_names(DATABASE, scratch.name(), Client.ALL).size(),
         size.batch());
     side.client().drop_table(DATABASE, scratch.name(), false);
+  }
+
+  /** As Spark does for a partition that it has written. */
+  private static void describeFiles(Partition partition, String tableLocation) {
+    partition.getSd().setLocation(tableLocation + "/" + Workload.name(partition.getValues()));
+    partition.putToParameters("numFiles", String.valueOf(1 + any(100)));
+    partition.putToParameters("totalSize", String.valueOf(1 + any(1_000_000_000)));
+    partition.putToParameters("numRows", String.valueOf(1 + any(10_000_000)));
   }
 
   /** 70% get a table, 20% the database, and 10% 100 partitions. */

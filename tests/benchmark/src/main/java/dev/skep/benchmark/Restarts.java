@@ -6,18 +6,24 @@ import java.util.List;
 import org.apache.hadoop.hive.metastore.api.Database;
 
 /** What a server does before it has anything cached, or after its cache has gone out of date. */
-final class Restarts {
-  private Restarts() {}
+record Restarts(Result firstAnswer, Result firstRead) {
+  private static final String ANSWER = "restart to first answer";
+  private static final String READ = "first read of a table after a restart";
+  private static final String FILTER = "first filter after another server added a partition";
 
-  /** Ends every connection to the servers. */
-  static List<Result> measure(Size size, List<Server> servers) throws Exception {
-    Result answer = Result.empty("restart to first answer", servers.size());
-    Result read = Result.empty("first read of a table after a restart", servers.size());
-    for (int round = 0; round < size.rounds(); round++) {
+  /**
+   * Leaves the servers stopped. Each starts while the other is down, since a JVM that has just
+   * started goes on using the processors.
+   */
+  static Restarts measure(Size size, List<Server> servers) throws Exception {
+    Result answer = Result.empty(ANSWER, servers.size());
+    Result read = Result.empty(READ, servers.size());
+    servers.forEach(Server::stop);
+    int rounds = size.includes(ANSWER) || size.includes(READ) ? size.rounds() : 0;
+    for (int round = 0; round < rounds; round++) {
       for (int i = 0; i < servers.size(); i++) {
         Server server = servers.get(i);
         Progress.say("Restarting %s, round %s", server.name(), round + 1);
-        server.stop();
         long start = System.nanoTime();
         try (Client client = new Client(server.start())) {
           Database database = client.get_database(DATABASE);
@@ -26,33 +32,36 @@ final class Restarts {
           String name = Workload.tableName(Workload.any(size.tables()));
           Check.table(read.sides().get(i).time(() -> client.table(name)), name);
         }
+        server.stop();
       }
     }
-    return List.of(answer, read);
+    return new Restarts(answer, read);
   }
 
   /** Each filter must find the partition that a second server has only just added. */
   static Result afterAnotherServer(
       Size size, List<Side> sides, List<Server> servers, Workload.Partitioned table)
       throws Exception {
+    if (!size.includes(FILTER)) {
+      return Result.empty(FILTER, sides.size());
+    }
     try (Server first = servers.get(0).twin();
-        Server second = servers.get(1).twin();
-        Client toFirst = new Client(first.start());
-        Client toSecond = new Client(second.start())) {
-      return new Rounds(size, sides)
-          .measure(
-              List.of(
-                  new Operation(
-                      "first filter after another server added a partition",
-                      (side, samples) -> {
-                        Client other = side.equals(sides.get(0)) ? toFirst : toSecond;
-                        int tenant = Workload.any(table.groups());
-                        List<String> values = table.extraOf(tenant);
-                        other.add_partition(table.partition(values));
-                        PartitionOperations.filterWithExtra(side, samples, table, tenant);
-                        other.drop_partition(DATABASE, table.name(), values, false);
-                      })))
-          .get(0);
+        Server second = servers.get(1).twin()) {
+      List<Side> others = Side.start(first, second);
+      Operation filter =
+          new Operation(
+              FILTER,
+              (side, samples) -> {
+                Client other = others.get(sides.indexOf(side)).client();
+                int tenant = Workload.any(table.groups());
+                List<String> values = table.extraOf(tenant);
+                other.add_partition(table.partition(values));
+                PartitionOperations.filterWithExtra(side, samples, table, tenant);
+                other.drop_partition(DATABASE, table.name(), values, false);
+              });
+      Result result = new Rounds(size, sides).measure(List.of(filter)).get(0);
+      others.forEach(Side::close);
+      return result;
     }
   }
 }

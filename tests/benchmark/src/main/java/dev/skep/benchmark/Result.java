@@ -10,6 +10,15 @@ record Result(String operation, List<Samples> sides) {
     return new Result(operation, Stream.generate(Samples::new).limit(sides).toList());
   }
 
+  boolean isMeasured() {
+    return sides.stream().anyMatch(side -> side.count() > 0);
+  }
+
+  /** The CPU time of the last side's client. */
+  double client() {
+    return sides.get(sides.size() - 1).floor();
+  }
+
   /** The first side's median over the second's; NaN unless both have one. */
   double ratio() {
     return sides.size() == 2 ? sides.get(0).median() / sides.get(1).median() : Double.NaN;

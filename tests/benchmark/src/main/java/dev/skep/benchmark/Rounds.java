@@ -18,12 +18,21 @@ final class Rounds {
     this.sides = sides;
   }
 
+  /** Returns a result for each operation. That of one that was not chosen has no samples. */
   List<Result> measure(List<Operation> operations) throws Exception {
-    for (Side side : sides) {
-      warm(side, operations);
-    }
     List<Result> results =
         operations.stream().map(one -> Result.empty(one.name(), sides.size())).toList();
+    List<Operation> chosen = operations.stream().filter(one -> size.includes(one.name())).toList();
+    if (!chosen.isEmpty()) {
+      for (Side side : sides) {
+        warm(side, chosen);
+      }
+      count(chosen, results.stream().filter(one -> size.includes(one.operation())).toList());
+    }
+    return results;
+  }
+
+  private void count(List<Operation> operations, List<Result> results) throws Exception {
     for (int round = 0; round < size.rounds(); round++) {
       Progress.say("Round %s of %s", round + 1, size.rounds());
       for (int i = 0; i < operations.size(); i++) {
@@ -33,7 +42,6 @@ final class Rounds {
         }
       }
     }
-    return results;
   }
 
   /** Until three rounds in a row have not beaten the best by 3%, in the mean of all operations. */

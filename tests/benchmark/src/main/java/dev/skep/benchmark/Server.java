@@ -10,7 +10,9 @@ import java.net.ServerSocket;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.thrift.TException;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +24,8 @@ final class Server implements AutoCloseable {
   private final Path directory;
   private final List<String> command;
   private String javaOptions = "";
+  private final Map<String, String> variables = new HashMap<>();
+  private @Nullable Path recordings;
   private @Nullable Process process;
 
   /** The command gets {@code -p PORT} appended. */
@@ -35,6 +39,11 @@ final class Server implements AutoCloseable {
     return name;
   }
 
+  /** What all its starts have printed. */
+  Path log() {
+    return directory.resolve("log");
+  }
+
   /** Another server on the same database. */
   Server twin() {
     return new Server(name, directory, command);
@@ -43,6 +52,16 @@ final class Server implements AutoCloseable {
   /** For Skep, from its next start. */
   void setHeap(int megabytes) {
     javaOptions = "-Xmx" + megabytes + "m";
+  }
+
+  /** From its next start. */
+  void setVariable(String variable, String value) {
+    variables.put(variable, value);
+  }
+
+  /** Each start from now on leaves a file of Java Flight Recorder there, as the server stops. */
+  void recordInto(Path target) {
+    recordings = target;
   }
 
   static int freePort() throws IOException {
@@ -54,14 +73,15 @@ final class Server implements AutoCloseable {
   /** Returns its address, once it accepts connections. */
   URI start() throws IOException, InterruptedException {
     int port = freePort();
-    Path log = directory.resolve("log");
     ProcessBuilder builder =
         Servers.isolated(directory, command)
             .redirectErrorStream(true)
-            .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()));
+            .redirectOutput(ProcessBuilder.Redirect.appendTo(log().toFile()));
     builder.command().addAll(List.of("-p", String.valueOf(port)));
-
-    builder.environment().merge("JAVA_OPTS", javaOptions, (given, own) -> given + " " + own);
+    builder.environment().putAll(variables);
+    builder
+        .environment()
+        .merge("JAVA_OPTS", javaOptions + recording(port), (given, own) -> given + " " + own);
     Process started = builder.start();
     process = started;
     URI address = URI.create("thrift://127.0.0.1:" + port);
@@ -75,7 +95,19 @@ final class Server implements AutoCloseable {
         // It is still starting.
       }
     }
-    throw new SetupException(name + " did not start. See " + log + ".");
+    throw new SetupException(name + " did not start. See " + log() + ".");
+  }
+
+  private String recording(int port) {
+    if (recordings == null) {
+      return "";
+    }
+    Path file = recordings.resolve(name.replaceAll("\\W+", "-") + "-" + port + ".jfr");
+    Progress.say("Recording into %s", file);
+    // A relative path, since the launcher splits these options at the spaces of an absolute one.
+    return " -XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints"
+        + " -XX:StartFlightRecording=settings=profile,dumponexit=true,filename="
+        + directory.relativize(file);
   }
 
   /** What it has used so far, or zero where the system does not tell. */

@@ -21,8 +21,18 @@ final class Servers {
 
   private final Databases databases;
   private final Path run;
+  private final boolean built;
+  private final boolean records;
 
-  Servers(Databases databases, Path run) {
+  /**
+   * Starts nothing yet.
+   *
+   * @param built whether the other projects' programs have been fetched already
+   * @param records whether each Skep server runs under Java Flight Recorder
+   */
+  Servers(Databases databases, Path run, boolean built, boolean records) {
+    this.built = built;
+    this.records = records;
     this.databases = databases;
     this.run = run;
   }
@@ -53,13 +63,21 @@ final class Servers {
     return server;
   }
 
-  private Server skep(String name, Map<String, String> settings) throws Exception {
+  /** Through its launcher, with these settings beside its database and its warehouse. */
+  Server skep(String name, Map<String, String> settings) throws Exception {
     Path directory = configure("skep", settings);
-    return new Server(
-        name,
-        directory,
-        List.of(
-            CHECKOUT.resolve("scripts/metastore").toString(), "--config", directory.toString()));
+    Server server =
+        new Server(
+            name,
+            directory,
+            List.of(
+                CHECKOUT.resolve("scripts/metastore").toString(),
+                "--config",
+                directory.toString()));
+    if (records) {
+      server.recordInto(run.resolveSibling(""));
+    }
+    return server;
   }
 
   Server apache(String version) throws Exception {
@@ -95,9 +113,14 @@ final class Servers {
             "-Xss16m"));
   }
 
+  /** It is deleted once the run has succeeded. */
+  Path newDirectory(String name) throws IOException {
+    return Files.createTempDirectory(run, name + "-");
+  }
+
   /** Starts a program in a new directory, which has its standard error. */
   Process program(String name, String... command) throws IOException {
-    Path directory = Files.createTempDirectory(run, name);
+    Path directory = newDirectory(name);
     return isolated(directory, List.of(command))
         .redirectError(directory.resolve("log").toFile())
         .start();
@@ -107,12 +130,19 @@ final class Servers {
   static ProcessBuilder isolated(Path directory, List<String> command) {
     ProcessBuilder builder =
         new ProcessBuilder(new ArrayList<>(command)).directory(directory.toFile());
-    builder.environment().keySet().removeIf(key -> key.matches("(HIVE|METASTORE|HADOOP|SPARK)_.*"));
+    builder
+        .environment()
+        .keySet()
+        .removeIf(key -> key.matches("(HIVE|METASTORE|HADOOP|SPARK|CATALOG)_.*"));
     return builder;
   }
 
   /** Has Maven fetch a released program, and returns its {@code target}. */
-  static Path fetch(String peer) throws IOException, InterruptedException {
+  Path fetch(String peer) throws IOException, InterruptedException {
+    Path target = CHECKOUT.resolve("peers/" + peer + "/target");
+    if (built && Files.isDirectory(target)) {
+      return target;
+    }
     Progress.say("Fetching %s", peer);
     Process maven =
         new ProcessBuilder("mvn", "--batch-mode", "--quiet", "--file", "peers/" + peer, "package")
@@ -123,13 +153,15 @@ final class Servers {
     if (maven.waitFor() != 0) {
       throw new SetupException("Maven could not fetch " + peer + ":\n" + output);
     }
-    return CHECKOUT.resolve("peers/" + peer + "/target");
+    return target;
   }
 
   private Path configure(String name, Map<String, String> settings) throws Exception {
-    Path directory = Files.createTempDirectory(run, name + "-");
+    Path directory = newDirectory(name);
     Configuration site = new Configuration(false);
-    databases.create(directory).forEach(site::set);
+    if (!settings.containsKey(Databases.URL)) {
+      databases.create(directory).forEach(site::set);
+    }
     settings.forEach(site::set);
     site.set("metastore.warehouse.dir", "file:" + directory.resolve("warehouse"));
     site.set("metastore.thrift.bind.host", "127.0.0.1");

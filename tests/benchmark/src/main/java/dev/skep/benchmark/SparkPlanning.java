@@ -16,21 +16,16 @@ final class SparkPlanning {
 
   static void measure(Size size, Servers servers) throws Exception {
     Workload.Partitioned table = new Workload.Partitioned("events", size.partitions());
-    Path jars = Servers.fetch("spark-4.1").resolve("lib/*");
-    Progress.say(
-        "Apache's 3.1.3 has no setting for its address: until this part ends, it listens on every"
-            + " interface");
+    Path jars = servers.fetch("spark-4.1").resolve("lib/*");
     Map<Side, Process> sparks = new HashMap<>();
     try (Server apache = servers.apache("3.1.3");
-        Server skep = servers.skep();
-        Side first = Side.of(apache.name(), apache.start());
-        Side second = Side.of(skep.name(), skep.start())) {
-      List<Side> sides = List.of(first, second);
+        Server skep = servers.skep()) {
+      List<Side> sides = Side.start(apache, skep);
       for (Side side : sides) {
-        Progress.say("Filling %s, and starting Spark", side.name());
+        Progress.say("Starting Spark, and filling %s", side.name());
+        sparks.put(side, startSpark(servers, jars, side));
         Workload.createDatabase(side.client());
         table.create(side.client());
-        sparks.put(side, startSpark(servers, jars, side));
       }
       String select =
           "SELECT sum(column_0) FROM " + Workload.DATABASE + "." + table.name() + " WHERE ";

@@ -34,6 +34,8 @@ import org.apache.thrift.TException;
 
 /** The everyday operations on databases and tables. */
 final class TableOperations {
+  static final String CREATE = "create a table";
+
   private static final String SCRATCH = "scratch";
   private static final String POINTER = "metadata_location";
   private static final int ICEBERG = 0;
@@ -72,7 +74,7 @@ final class TableOperations {
                         .map(TableMeta::getTableName)
                         .toList())),
         new Operation("get 100 tables at once", this::getHundred),
-        new Operation("create a table", TableOperations::create),
+        new Operation(CREATE, TableOperations::create),
         altering(),
         dropping(),
         new Operation("Iceberg commit with a lock", TableOperations::commitWithLock),

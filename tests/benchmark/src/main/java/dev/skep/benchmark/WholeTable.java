@@ -27,21 +27,29 @@ final class WholeTable {
                 "add a column to %s partitions, with CASCADE", "drop a table of %s partitions")
             .map(name -> Result.empty(name.formatted(count), sides.size()))
             .toList();
-    for (int round = 0; round < Math.min(size.rounds(), 3); round++) {
+    int rounds =
+        results.stream().anyMatch(result -> size.includes(result.operation()))
+            ? Math.min(size.rounds(), 3)
+            : 0;
+    boolean cascades = size.includes(results.get(1).operation());
+    Workload.Partitioned whole = new Workload.Partitioned("whole", size.partitions());
+    for (int round = 0; round < rounds; round++) {
+      Progress.say("Whole tables, round %s", round + 1);
+      Crowd.each(sides.size(), i -> whole.create(sides.get(i).client()));
       for (int i = 0; i < sides.size(); i++) {
-        Progress.say("Whole tables on %s, round %s", sides.get(i).name(), round + 1);
         int side = i;
         run(
             sides.get(i).client(),
             size.partitions(),
+            cascades,
             results.stream().map(result -> result.sides().get(side)).toList());
       }
     }
     return results;
   }
 
-  private static void run(Client client, int count, List<Samples> samples) throws Exception {
-    new Workload.Partitioned("whole", count).create(client);
+  private static void run(Client client, int count, boolean mayCascade, List<Samples> samples)
+      throws Exception {
     Table table = client.table("whole");
     table.setTableName("renamed");
     samples.get(0).timeCommand(() -> client.alter_table(DATABASE, "whole", table));
@@ -49,7 +57,7 @@ final class WholeTable {
     checkAll(client, count, Workload.COLUMNS);
 
     Samples cascades = samples.get(1);
-    if (cascades.count() == 0 || cascades.median() < ENOUGH.toMillis()) {
+    if (mayCascade && (cascades.count() == 0 || cascades.median() < ENOUGH.toMillis())) {
       table.getSd().addToCols(ADDED);
       cascades.timeCommand(() -> client.alter_table_with_cascade(DATABASE, "renamed", table, true));
       checkAll(client, count, table.getSd().getCols());

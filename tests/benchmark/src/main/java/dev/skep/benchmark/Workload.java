@@ -117,15 +117,34 @@ final class Workload {
   }
 
   static void createTables(URI address, int from, int to) throws Exception {
+    try (Side side = Side.of(address.getAuthority(), address)) {
+      createTables(side, from, to);
+    }
+  }
+
+  static void createTables(Side side, int from, int to) throws Exception {
+    createDirectories(
+        side.client(), () -> IntStream.range(from, to).mapToObj(Workload::tableName).iterator());
     Crowd.each(
         FILLERS,
         filler -> {
-          try (Client client = new Client(address)) {
+          try (Client client = side.connect()) {
             for (int number = from + filler; number < to; number += FILLERS) {
               client.create_table(table(tableName(number)));
             }
           }
         });
+  }
+
+  /** For these tables, since Apache's server would start a process to make each. */
+  static void createDirectories(Client client, Iterable<String> tables)
+      throws TException, IOException {
+    Optional<Path> home = writable(client.get_database(DATABASE).getLocationUri());
+    if (home.isPresent()) {
+      for (String table : tables) {
+        Files.createDirectories(home.get().resolve(table));
+      }
+    }
   }
 
   /** A location's directory, if it is on this machine and the benchmark may write there. */

@@ -8,6 +8,7 @@ import static dev.skep.tests.rig.Fixtures.partition;
 import static dev.skep.tests.rig.Fixtures.swap;
 import static dev.skep.tests.rig.Fixtures.table;
 import static dev.skep.tests.rig.Fixtures.with;
+import static dev.skep.tests.rig.Fixtures.writeData;
 import static dev.skep.tests.rig.Statistics.range;
 import static dev.skep.tests.rig.Statistics.read;
 import static dev.skep.tests.rig.Statistics.statistics;
@@ -16,9 +17,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.skep.tests.rig.Backend;
 import dev.skep.tests.rig.ServerTest;
 import dev.skep.tests.rig.Spy;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.hadoop.hive.metastore.api.FieldSchema;
+import org.apache.hadoop.hive.metastore.api.LockComponent;
+import org.apache.hadoop.hive.metastore.api.LockLevel;
+import org.apache.hadoop.hive.metastore.api.LockRequest;
+import org.apache.hadoop.hive.metastore.api.LockType;
+import org.apache.hadoop.hive.metastore.api.Partition;
 import org.apache.hadoop.hive.metastore.api.SetPartitionsStatsRequest;
 import org.apache.hadoop.hive.metastore.api.Table;
 import org.apache.thrift.TException;
@@ -101,7 +108,7 @@ class CostIT extends ServerTest {
   void everydayWritesTakeFewTripsToTheDatabase() throws Throwable {
     Table table = with(external(table(db, "t")), "metadata_location", "v1");
 
-    assertThat(Spy.costOf(() -> first.create_table(table)).statements()).as("create").isEqualTo(6);
+    assertThat(Spy.costOf(() -> first.create_table(table)).statements()).as("create").isEqualTo(4);
     Table stored = first.getTable(db, "t");
     assertThat(Spy.costOf(() -> first.alter_table_req(swap(stored, "v1", "v2"))).statements())
         .as("swap")
@@ -112,6 +119,50 @@ class CostIT extends ServerTest {
     assertThat(Spy.costOf(() -> first.drop_table(db, "t", true)).statements())
         .as("drop")
         .isEqualTo(2);
+    assertThat(Spy.costOf(() -> first.create_table(table)).statements())
+        .as("create over a directory, whose files are counted")
+        .isEqualTo(4);
+    assertThat(first.getTable(db, "t").getParameters()).containsEntry("numFiles", "0");
+
+    LockComponent part = new LockComponent(LockType.EXCLUSIVE, LockLevel.TABLE, db);
+    // The first lock of a metastore also sets up the counter.
+    part.setTablename("other");
+    first.lock(new LockRequest(List.of(part), "ann", "host"));
+    part.setTablename("t");
+    assertThat(
+            Spy.costOf(() -> first.lock(new LockRequest(List.of(part), "ann", "host")))
+                .statements())
+        .as("lock")
+        .isEqualTo(2);
+  }
+
+  @Test
+  @Tag("database-server")
+  void partitionsOverFilesAreAddedAndAnalyzedInOneAttempt() throws Throwable {
+    Table table = partitioned("t", 1);
+    List<Partition> partitions = new ArrayList<>();
+    for (int n = 1; n <= 10; n++) {
+      writeData(home().resolve("t/n=" + n));
+      partitions.add(partition(table, String.valueOf(n)));
+    }
+    first.getTable(db, "t");
+    assertThat(Spy.costOf(() -> first.add_partitions(partitions)).statements())
+        .as("add")
+        .isEqualTo(7);
+    assertThat(second.get_partition(db, "t", List.of("7")).getParameters())
+        .containsEntry("numFiles", "1");
+
+    SetPartitionsStatsRequest analysis =
+        new SetPartitionsStatsRequest(
+            IntStream.rangeClosed(1, 3)
+                .mapToObj(n -> statistics(table, "n=" + n, range("id", 0, n)))
+                .toList());
+    assertThat(Spy.costOf(() -> first.set_aggr_stats_for(analysis)).statements())
+        .as("analyze")
+        .isEqualTo(5);
+    assertThat(Spy.costOf(() -> first.set_aggr_stats_for(analysis)).statements())
+        .as("analyze again")
+        .isEqualTo(4);
   }
 
   @Test

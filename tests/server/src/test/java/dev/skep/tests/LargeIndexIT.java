@@ -6,6 +6,8 @@ import static dev.skep.tests.rig.Fixtures.partition;
 import static dev.skep.tests.rig.Fixtures.table;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.skep.tests.rig.Backend;
+import dev.skep.tests.rig.Client;
 import dev.skep.tests.rig.Cluster;
 import dev.skep.tests.rig.OwnServerTest;
 import dev.skep.thrift.PartitionEscapes;
@@ -24,7 +26,7 @@ import org.apache.hadoop.hive.metastore.api.RequestPartsSpec;
 import org.apache.hadoop.hive.metastore.api.Table;
 import org.apache.thrift.TException;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /**
  * Filters pass over blocks of the index, and writes split and empty them. No result may show it.
@@ -48,26 +50,56 @@ class LargeIndexIT extends OwnServerTest {
 
   private final Random random = new Random(7);
   private final Map<String, Row> model = new TreeMap<>();
+  private Room room;
+  private Client writer;
 
   private static String date(int day) {
     return LocalDate.of(2026, 1, 1).plusDays(day).toString();
   }
 
+  /** How much of the index the cache holds. */
+  enum Room {
+    ALL(Map.of(), 24, ""),
+    SOME_BLOCKS(Map.of("skep.cache.megabytes", "1"), 9, "x".repeat(1000)),
+    NOTHING(Cluster.TINY_CACHE, 6, "");
+
+    @SuppressWarnings("ImmutableEnumChecker") // Map.of is immutable.
+    final Map<String, String> settings;
+
+    final int steps;
+    final String padding;
+
+    Room(Map<String, String> settings, int steps, String padding) {
+      this.settings = settings;
+      this.steps = steps;
+      this.padding = padding;
+    }
+  }
+
+  /** A block that has left the cache is still found until the next collection. */
+  private void collectGarbage() {
+    if (room == Room.SOME_BLOCKS) {
+      System.gc();
+    }
+  }
+
   @ParameterizedTest
-  @ValueSource(booleans = {false, true})
-  void everySelectionAgreesWithAModel(boolean tinyCache) throws Exception {
-    Map<String, String> settings = new HashMap<>(tinyCache ? Cluster.TINY_CACHE : Map.of());
+  @EnumSource(Room.class)
+  void everySelectionAgreesWithAModel(Room given) throws Exception {
+    room = given;
+    Map<String, String> settings = new HashMap<>(room.settings);
     settings.put("skep.warehouse.metadata.only", "true");
     start(settings);
+    writer = cluster.connect(Backend.isDerby() ? port : cluster.start());
     Table table = first.create(external(table(db, "t", "n int", "d date", "k string")));
     int found = 0;
-    for (int step = 0; step < (tinyCache ? 6 : 24); step++) {
+    for (int step = 0; step < room.steps; step++) {
       if (step % 4 == 3) {
         dropARun(step == 11);
       } else {
         add(table, step % 4 != 2 ? 900 : 3);
       }
-      assertThat(first.partitionNames(table)).isEqualTo(List.copyOf(model.keySet()));
+      collectGarbage();
       for (int i = 0; i < 25; i++) {
         Query query = query(2);
         List<List<String>> expected =
@@ -83,6 +115,8 @@ class LargeIndexIT extends OwnServerTest {
             .isEqualTo(model.values().stream().filter(query.test()).count());
         found += expected.size();
       }
+      assertThat(first.partitionNames(table)).isEqualTo(List.copyOf(model.keySet()));
+      collectGarbage();
       Row wanted = row();
       assertThat(
               first.get_partition_names_ps(
@@ -106,11 +140,14 @@ class LargeIndexIT extends OwnServerTest {
 
   private Row row() {
     int n = random.nextInt(130) - 10;
-    return new Row(n > 105 ? null : n, random.nextInt(30) + Math.abs(n), "k/" + random.nextInt(4));
+    return new Row(
+        n > 105 ? null : n,
+        random.nextInt(30) + Math.abs(n),
+        "k/" + random.nextInt(4) + room.padding);
   }
 
   private void add(Table table, int count) throws TException {
-    first.add_partitions(
+    writer.add_partitions(
         Stream.generate(this::row)
             .limit(count)
             .filter(row -> model.putIfAbsent(row.name(), row) == null)
@@ -125,7 +162,7 @@ class LargeIndexIT extends OwnServerTest {
             .limit(all ? model.size() : 1100)
             .toList();
     names.forEach(model::remove);
-    first.drop_partitions_req(new DropPartitionsRequest(db, "t", RequestPartsSpec.names(names)));
+    writer.drop_partitions_req(new DropPartitionsRequest(db, "t", RequestPartsSpec.names(names)));
   }
 
   private Query query(int depth) {
@@ -140,7 +177,7 @@ class LargeIndexIT extends OwnServerTest {
     }
     String operator = OPERATORS.get(random.nextInt(OPERATORS.size()));
     int number = random.nextInt(140) - 15;
-    String text = "k/" + random.nextInt(5);
+    String text = "k/" + random.nextInt(5) + room.padding;
     return switch (random.nextInt(5)) {
       case 0 ->
           new Query(

@@ -6,6 +6,7 @@ import static dev.skep.tests.rig.RestBodies.createView;
 import static dev.skep.tests.rig.RestBodies.rename;
 import static dev.skep.tests.rig.RestBodies.setProperty;
 import static dev.skep.tests.rig.StallingFiles.Call.CREATE;
+import static dev.skep.tests.rig.StallingFiles.Call.RENAME;
 import static dev.skep.tests.rig.StallingFiles.stallNext;
 import static dev.skep.tests.support.Waiting.eventually;
 import static org.apache.hadoop.hive.metastore.api.LockState.ACQUIRED;
@@ -19,7 +20,10 @@ import dev.skep.tests.rig.Rest.Reply;
 import dev.skep.tests.rig.RestServerTest;
 import dev.skep.tests.rig.StallingFiles.Stall;
 import dev.skep.tests.rig.ThriftWriter;
+import java.io.File;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
+import java.util.stream.Stream;
 import org.apache.hadoop.hive.metastore.api.MetaException;
 import org.apache.hadoop.hive.metastore.api.Table;
 import org.apache.hadoop.hive.metastore.api.UnlockRequest;
@@ -259,6 +263,32 @@ class RestRacesIT extends RestServerTest {
     reply.get().error(409, "AlreadyExistsException");
     assertThat(second.getTable(db, "u")).isEqualTo(plain);
     assertThat(elsewhere.resolve("metadata")).isEmptyDirectory();
+  }
+
+  @Test
+  void aCreateWritesItsFileAgainIfADropInItsDirectoryHasTakenIt() throws Exception {
+    String location = "stalling:" + home().resolve("u");
+    Table earlier = Fixtures.table(db, "earlier");
+    earlier.getSd().setLocation(location);
+    second.create(earlier);
+    FutureTask<Boolean> drop =
+        new FutureTask<>(
+            () -> {
+              second.drop_table(db, "earlier", true);
+              return true;
+            });
+    File metadata = home().resolve("u/metadata").toFile();
+    CompletableFuture<Reply> reply;
+    try (Stall stall = stallNext(RENAME)) {
+      new Thread(drop).start();
+      stall.awaitReached();
+      reply = rest.postLater(tables, createTable("u", "\"location\": \"%s\"".formatted(location)));
+      eventually(
+          () -> metadata.exists() && Stream.of(metadata.listFiles()).anyMatch(f -> f.length() > 0));
+    }
+    drop.get();
+
+    assertThat(reply.get().expect(200).text("/metadata/table-uuid")).isEqualTo(stored("u").uuid());
   }
 
   /** Iceberg's {@code HiveCatalog} renames by writing back the whole row, with no lock. */

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Locale;
 import org.apache.hadoop.hive.metastore.api.Catalog;
 import org.apache.hadoop.hive.metastore.api.CreateCatalogRequest;
+import org.apache.hadoop.hive.metastore.api.Table;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -173,6 +174,26 @@ class RestReadsIT extends RestServerTest {
     assertThat(names(whole)).containsExactly("a", "c");
     assertThat(whole.json().path("next-page-token").textValue()).isNull();
     assertThat(names(rest.get(views))).containsExactly("v");
+  }
+
+  @Test
+  void aListFollowsEachChangeOfAFormatOrANameOnAnotherServer() throws Exception {
+    assertThat(names(rest.get(tables))).isEmpty();
+    create("a");
+    Table plain = second.create(table(db, "b"));
+    assertThat(names(rest.get(tables))).containsExactly("a");
+
+    second.alter(Fixtures.with(plain, "table_type", "ICEBERG"));
+    assertThat(names(rest.get(tables))).containsExactly("a", "b");
+    second.alter(Fixtures.with(plain, "table_type", "PAIMON"));
+    assertThat(names(rest.get(tables))).containsExactly("a");
+    otherRest.post("/tables/rename", rename(db, "a", "c")).expect(204);
+    assertThat(names(rest.get(tables))).containsExactly("c");
+    second.drop_table(db, "b", false);
+    second.drop_table(db, "c", false);
+    assertThat(names(rest.get(tables))).isEmpty();
+    second.drop_database(db, true, true);
+    rest.get(tables).error(404, "NoSuchNamespaceException");
   }
 
   /** What a client puts before every path, once it has asked for this warehouse. */

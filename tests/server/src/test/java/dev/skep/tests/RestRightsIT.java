@@ -87,6 +87,26 @@ class RestRightsIT extends AuthorizedTest {
   }
 
   @Test
+  void aListHasWhatTheCallerOwnsOrHasBeenGrantedByNow() throws Exception {
+    List.of("u", "v").forEach(name -> asAlice.post(tables, createTable(name)).expect(200));
+    assertThat(listed(asAlice)).containsExactly("t", "u", "v");
+    assertThat(listed(asBob)).isEmpty();
+
+    grantBob("SELECT", on(root.getTable(db, "v")));
+    assertThat(listed(asBob)).containsExactly("v");
+    Table given = root.getTable(db, "u");
+    given.setOwner(bobsName);
+    root.alter(given);
+    assertThat(listed(asBob)).containsExactly("u", "v");
+    grantBob("SELECT", on(db));
+    assertThat(listed(asBob)).containsExactly("t", "u", "v");
+  }
+
+  private List<String> listed(Rest caller) {
+    return caller.get(tables).expect(200).json().findValuesAsText("name");
+  }
+
+  @Test
   void everyRouteNeedsAUserAndShowsAStrangerNoTable() throws Exception {
     String views = "/namespaces/" + db + "/views";
     Map<String, String> bodies =

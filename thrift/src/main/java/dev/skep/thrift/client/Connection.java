@@ -37,7 +37,7 @@ final class Connection extends ThriftHiveMetastore.Client implements AutoCloseab
       throws TException {
     int replyMillis = (int) Math.min(timeout.toMillis(), Integer.MAX_VALUE);
     int firstMillis = replyMillis == 0 ? CONNECT_MILLIS : Math.min(replyMillis, CONNECT_MILLIS);
-    TSocket socket = new TSocket(address.host(), address.port(), firstMillis);
+    TSocket socket = new BufferedSocket(address.host(), address.port(), firstMillis);
     try {
       socket.open();
       Connection connection =

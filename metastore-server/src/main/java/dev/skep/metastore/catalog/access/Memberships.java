@@ -6,14 +6,12 @@ import static dev.skep.metastore.model.Refusal.quote;
 
 import dev.skep.metastore.model.Principal;
 import dev.skep.metastore.store.rows.RoleRows;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.apache.hadoop.hive.metastore.api.PrincipalType;
 import org.apache.hadoop.hive.metastore.api.Role;
@@ -47,16 +45,40 @@ public final class Memberships {
 
   /** The names of the roles that any of these has, directly or through other roles. */
   public Set<String> heldBy(RoleRows rows, List<Principal> members) {
-    Set<String> held = new TreeSet<>();
-    Deque<Principal> open = new ArrayDeque<>(members);
-    while (!open.isEmpty()) {
-      for (RolePrincipalGrant membership : direct(rows, open.remove())) {
-        if (held.add(membership.getRoleName())) {
-          open.add(Principal.role(membership.getRoleName()));
-        }
+    return routesOf(rows, members).keySet();
+  }
+
+  /**
+   * The same roles, each with the member through which it is reached first. That takes one query
+   * for each level of roles, however many groups a user has.
+   */
+  Map<String, Principal> routesOf(RoleRows rows, List<Principal> members) {
+    Map<String, Principal> routes = new TreeMap<>();
+    List<Principal> level = new ArrayList<>(members);
+    for (Principal member : members) {
+      for (RolePrincipalGrant membership : unstored(member)) {
+        follow(membership, routes, level);
       }
     }
-    return held;
+    while (!level.isEmpty()) {
+      List<RolePrincipalGrant> found = rows.memberships(level);
+      level = new ArrayList<>();
+      for (RolePrincipalGrant membership : found) {
+        follow(membership, routes, level);
+      }
+    }
+    return routes;
+  }
+
+  private static void follow(
+      RolePrincipalGrant membership, Map<String, Principal> routes, List<Principal> next) {
+    if (routes.putIfAbsent(membership.getRoleName(), Principal.of(membership)) == null) {
+      next.add(Principal.role(membership.getRoleName()));
+    }
+  }
+
+  boolean isStored(String role, Principal member) {
+    return unstored(member).stream().noneMatch(one -> one.getRoleName().equals(role));
   }
 
   /**
@@ -72,16 +94,21 @@ public final class Memberships {
 
   public List<RolePrincipalGrant> direct(RoleRows rows, Principal member) {
     Map<String, RolePrincipalGrant> byRole = new TreeMap<>();
-    rows.memberships(member).forEach(one -> byRole.put(one.getRoleName(), one));
+    rows.memberships(List.of(member)).forEach(one -> byRole.put(one.getRoleName(), one));
+    unstored(member).forEach(one -> byRole.put(one.getRoleName(), one));
+    return List.copyOf(byRole.values());
+  }
+
+  private List<RolePrincipalGrant> unstored(Principal member) {
+    List<RolePrincipalGrant> unstored = new ArrayList<>();
     if (admins.contains(member)) {
-      byRole.put(ADMIN, configuredAdmin(member));
+      unstored.add(configuredAdmin(member));
     }
     if (member.type() == PrincipalType.USER) {
-      byRole.put(
-          PUBLIC,
+      unstored.add(
           new RolePrincipalGrant(PUBLIC, member.name(), member.type(), false, 0, null, null));
     }
-    return List.copyOf(byRole.values());
+    return unstored;
   }
 
   public Optional<RolePrincipalGrant> membership(RoleRows rows, String role, Principal member) {

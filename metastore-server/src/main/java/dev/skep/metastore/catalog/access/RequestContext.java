@@ -8,6 +8,10 @@ import dev.skep.metastore.model.TableName;
 import dev.skep.metastore.store.Store;
 import dev.skep.metastore.store.format.StoredDatabase;
 import dev.skep.metastore.store.format.StoredTable;
+import dev.skep.metastore.store.readers.Checked;
+import dev.skep.metastore.store.readers.TableReader;
+import dev.skep.metastore.store.rows.Grounds;
+import dev.skep.metastore.store.rows.TableRows;
 import dev.skep.metastore.store.rows.Transaction;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -44,6 +48,7 @@ public final class RequestContext {
   /** Null for a request that may do everything. */
   private @Nullable Subject subject;
 
+  private @Nullable ReadRights reads;
   private @Nullable Rights rights;
 
   RequestContext(String call, Identity caller, Map<String, String> settings, boolean takesNotes) {
@@ -71,6 +76,7 @@ public final class RequestContext {
 
   void restrict(Subject to) {
     subject = to;
+    reads = new ReadRights(to);
   }
 
   /** The name of the Thrift call or REST route, as the audit log has it, or of the chore. */
@@ -142,25 +148,25 @@ public final class RequestContext {
 
   /** For a read that may show any table. Call it outside transactions, as those below. */
   public void requireReadOfAll() {
-    ifRestricted(
-        rows -> {
-          requireGlobal(rows, RequiredRight.READ);
-          return true;
-        });
+    check((rights, rows) -> requireGlobal(rows, RequiredRight.READ));
   }
 
   /** Runs a check of the caller's rights, unless it may do everything. */
   public void check(BiConsumer<Rights, Transaction> check) {
-    ifRestricted(
-        rows -> {
-          limits(rows).ifPresent(rights -> check.accept(rights, rows));
-          return true;
-        });
+    if (subject != null) {
+      subject
+          .store()
+          .read(
+              rows -> {
+                limits(rows).ifPresent(rights -> check.accept(rights, rows));
+                return true;
+              });
+    }
   }
 
   /** A table that does not exist passes: the read says so in its own way. */
   public void requireRead(TableName name) {
-    subject().flatMap(who -> who.store().tables().find(name)).ifPresent(this::read);
+    subject().ifPresent(who -> read(who.store().tables(), name));
   }
 
   public boolean sees(TableName name) {
@@ -169,17 +175,37 @@ public final class RequestContext {
         .orElse(true);
   }
 
+  /** Finds a table and checks that the caller may see it, as a rule with one query for both. */
+  public Optional<TableRows.Version> read(TableReader tables, TableName name) {
+    if (reads == null) {
+      return tables.current(name);
+    }
+    Checked<Optional<TableRows.Version>> read = reads.find(name);
+    if (read.isConfirmed()) {
+      note("table", name);
+    } else {
+      read.found().ifPresent(version -> read(version.table()));
+    }
+    return read.found();
+  }
+
   /** Returns the table, if the caller may see it. */
   public StoredTable read(StoredTable table) {
-    if (subject().filter(who -> !Owner.of(table).is(who.user())).isPresent()) {
-      ifRestricted(
-          rows -> {
-            note("table", table.name());
-            require(rows, table, RequiredRight.READ);
-            return true;
-          });
+    if (reads != null && !reads.isOwn(table)) {
+      note("table", table.name());
+      reads.require(table);
     }
     return table;
+  }
+
+  /**
+   * Runs a read in one database, whose query takes some grounds along. Unless the result is
+   * confirmed, it may hold tables that the caller may not see.
+   */
+  public <T> Checked<T> within(DatabaseName database, Function<Grounds, Checked<T>> read) {
+    return reads == null
+        ? new Checked<>(read.apply(Grounds.NONE).found(), true)
+        : reads.within(database, read);
   }
 
   /** Whether listings need {@link #readable}. */
@@ -188,21 +214,10 @@ public final class RequestContext {
   }
 
   public boolean readsAllOf(DatabaseName database) {
-    return ifRestricted(
-            rows ->
-                limits(rows)
-                    .map(rights -> rights.has(rights.on(database), RequiredRight.READ))
-                    .orElse(true))
-        .orElse(true);
+    return reads == null || reads.readsAllOf(database);
   }
 
   public List<StoredTable> readable(List<StoredTable> tables) {
-    return ifRestricted(rows -> limits(rows).map(rights -> rights.readable(tables)).orElse(tables))
-        .orElse(tables);
-  }
-
-  /** A call that is not restricted takes no connection, and gives nothing. */
-  private <T> Optional<T> ifRestricted(Function<Transaction, T> read) {
-    return subject().map(who -> who.store().read(read));
+    return reads == null ? tables : reads.readable(tables);
   }
 }

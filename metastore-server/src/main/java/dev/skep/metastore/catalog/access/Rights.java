@@ -1,6 +1,7 @@
 package dev.skep.metastore.catalog.access;
 
 import static dev.skep.metastore.model.Refusal.quote;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.skep.metastore.model.DatabaseName;
@@ -8,6 +9,7 @@ import dev.skep.metastore.model.Principal;
 import dev.skep.metastore.store.format.StoredDatabase;
 import dev.skep.metastore.store.format.StoredTable;
 import dev.skep.metastore.store.rows.GrantRows;
+import dev.skep.metastore.store.rows.Grounds;
 import dev.skep.metastore.store.rows.Transaction;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -21,7 +23,7 @@ import org.apache.hadoop.hive.metastore.api.Function;
 import org.apache.hadoop.hive.metastore.api.HiveObjectPrivilege;
 import org.apache.hadoop.hive.metastore.api.HiveObjectType;
 import org.apache.hadoop.hive.metastore.api.PrincipalType;
-import org.apache.hadoop.hive.metastore.api.PrivilegeGrantInfo;
+import org.jspecify.annotations.Nullable;
 
 /** What one user owns and has been granted. It lasts one transaction, so it is never stale. */
 public final class Rights {
@@ -49,18 +51,21 @@ public final class Rights {
   private final RequestContext.Subject subject;
   private final Principal user;
   private final Set<Principal> principals;
-  private final Map<DatabaseName, Scope> databases = new HashMap<>();
-  private final Map<Long, List<HiveObjectPrivilege>> grants = new HashMap<>();
+
+  /** For each role, the member through which the user has it. */
+  private final Map<String, Principal> routes;
+
+  private final Map<DatabaseName, Optional<StoredDatabase>> databases = new HashMap<>();
+  private final Map<DatabaseName, Scope> scopes = new HashMap<>();
+  private final Map<Long, List<GrantRows.Row>> grants = new HashMap<>();
 
   Rights(Transaction rows, RequestContext.Subject subject) {
     this.rows = rows;
     this.subject = subject;
     user = subject.user();
     principals = new HashSet<>(subject.principals());
-    subject
-        .memberships()
-        .heldBy(rows.roles(), subject.principals())
-        .forEach(role -> principals.add(Principal.role(role)));
+    routes = subject.memberships().routesOf(rows.roles(), subject.principals());
+    routes.keySet().forEach(role -> principals.add(Principal.role(role)));
   }
 
   @SuppressWarnings("ReferenceEquality") // A transaction is equal only to itself.
@@ -116,11 +121,7 @@ public final class Rights {
   public Scope onKept(Scope outer, String label, Owner owner, long id) {
     grants.computeIfAbsent(
         id,
-        absent ->
-            rows.keptObjects().grants(List.of(id)).stream()
-                .filter(this::counts)
-                .map(GrantRows.Row::grant)
-                .toList());
+        absent -> rows.keptObjects().grants(List.of(id)).stream().filter(this::counts).toList());
     return outer.narrowed(label, owner, List.of(id));
   }
 
@@ -135,8 +136,11 @@ public final class Rights {
 
   /** On a database that does not exist, only global grants count. */
   public Scope on(DatabaseName database) {
-    return databases.computeIfAbsent(
-        database, name -> rows.databases().find(name).map(this::on).orElse(EVERYTHING));
+    return scopes.computeIfAbsent(database, name -> find(name).map(this::on).orElse(EVERYTHING));
+  }
+
+  private Optional<StoredDatabase> find(DatabaseName database) {
+    return databases.computeIfAbsent(database, rows.databases()::find);
   }
 
   public boolean owns(Scope scope) {
@@ -156,16 +160,20 @@ public final class Rights {
 
   public boolean mayGrant(Scope scope, String privilege) {
     return owns(scope)
-        || held(scope, List.of(privilege)).anyMatch(PrivilegeGrantInfo::isGrantOption);
+        || held(scope, List.of(privilege))
+            .anyMatch(row -> row.grant().getGrantInfo().isGrantOption());
   }
 
   public void require(Scope scope, RequiredRight need) {
     if (!has(scope, need)) {
-      throw new Denial(
-          "the user %s needs %s on %s. Ask its owner or an admin for a grant."
-              .formatted(
-                  quote(user.name()), String.join(" or ", need.privileges()), scope.label()));
+      throw lacks(scope, need);
     }
+  }
+
+  Denial lacks(Scope scope, RequiredRight need) {
+    return new Denial(
+        "the user %s needs %s on %s. Ask its owner or an admin for a grant."
+            .formatted(quote(user.name()), String.join(" or ", need.privileges()), scope.label()));
   }
 
   public void requireOwner(Scope scope, String action) {
@@ -187,6 +195,53 @@ public final class Rights {
         : tables.stream().filter(table -> has(on(table), RequiredRight.READ)).toList();
   }
 
+  /** Why the user may read every table of a database, if it may. An admin may. */
+  Optional<Grounds> groundsToReadAllOf(DatabaseName name) {
+    if (isAdmin()) {
+      return Optional.of(new Grounds(route(Principal.role(Memberships.ADMIN)), null, null));
+    }
+    return groundsToRead(
+        on(name), find(name).map(one -> new Grounds.Database(one.id, one.stamp)).orElse(null));
+  }
+
+  /** Why the user may read a table, as its owner or by a grant on the table itself. */
+  Optional<Grounds> groundsToRead(StoredTable table) {
+    return groundsToRead(new Scope("", List.of(Owner.of(table)), List.of(table.id())), null);
+  }
+
+  private Optional<Grounds> groundsToRead(Scope scope, Grounds.@Nullable Database database) {
+    return scope.owners().stream()
+        .filter(this::actsAs)
+        .flatMap(owner -> principals.stream().filter(owner::is))
+        .findAny()
+        .map(owner -> new Grounds(route(owner), null, database))
+        .or(
+            () ->
+                held(scope, RequiredRight.READ.privileges())
+                    .findFirst()
+                    .map(row -> groundsOf(row, database)));
+  }
+
+  private Grounds groundsOf(GrantRows.Row row, Grounds.@Nullable Database database) {
+    return new Grounds(
+        route(Principal.of(row.grant())),
+        new Grounds.Grant(row.owner().object(), row.id()),
+        row.owner().equals(GrantRows.Owner.GLOBAL) ? null : database);
+  }
+
+  /** The stored memberships that lead to one of the user's principals. */
+  private List<Grounds.Membership> route(Principal holder) {
+    List<Grounds.Membership> route = new ArrayList<>();
+    for (Principal role = holder; !subject.principals().contains(role); ) {
+      Principal member = requireNonNull(routes.get(role.name()));
+      if (subject.memberships().isStored(role.name(), member)) {
+        route.add(new Grounds.Membership(role.name(), member));
+      }
+      role = member;
+    }
+    return route;
+  }
+
   /** The ids of all objects that a grant lets the user read, with that of global grants. */
   List<Long> grantedToRead() {
     return principals.stream()
@@ -199,12 +254,11 @@ public final class Rights {
   }
 
   /** The grants to the user that give one of these privileges here. */
-  private Stream<PrivilegeGrantInfo> held(Scope scope, List<String> privileges) {
+  private Stream<GrantRows.Row> held(Scope scope, List<String> privileges) {
     load(scope.ids());
     return scope.ids().stream()
         .flatMap(id -> grants.getOrDefault(id, List.of()).stream())
-        .filter(grant -> gives(grant, scope, privileges))
-        .map(HiveObjectPrivilege::getGrantInfo);
+        .filter(row -> gives(row.grant(), scope, privileges));
   }
 
   private static boolean gives(HiveObjectPrivilege grant, Scope scope, List<String> privileges) {
@@ -222,7 +276,7 @@ public final class Rights {
     missing.forEach(id -> grants.put(id, new ArrayList<>()));
     for (GrantRows.Row row : rows.grants().onObjects(missing)) {
       if (counts(row)) {
-        grants.computeIfAbsent(row.owner().object(), id -> new ArrayList<>()).add(row.grant());
+        grants.computeIfAbsent(row.owner().object(), id -> new ArrayList<>()).add(row);
       }
     }
   }

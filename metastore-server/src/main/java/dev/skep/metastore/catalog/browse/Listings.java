@@ -25,6 +25,7 @@ import dev.skep.metastore.store.format.TableDigest;
 import dev.skep.metastore.store.readers.PartitionReader;
 import dev.skep.metastore.store.rows.PartitionIndex;
 import dev.skep.metastore.store.rows.StatisticsRows;
+import dev.skep.metastore.store.rows.TableRows;
 import dev.skep.thrift.PartitionEscapes;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -203,7 +204,8 @@ public final class Listings {
    */
   public Slice<StoredPartition> partitions(
       RequestContext context, TableName name, String text, String condition, Window wanted) {
-    context.requireRead(name);
+    TableRows.Version current =
+        context.read(store.tables(), name).orElseThrow(() -> NotFound.table(NO_SUCH_OBJECT, name));
     int size = partitionLimit > 0 ? Math.min(partitionLimit, wanted.size()) : wanted.size();
     Window window = new Window(wanted.page(), size, wanted.isReversed());
     PartitionSelection selection =
@@ -215,7 +217,7 @@ public final class Listings {
         store
             .partitions()
             .select(
-                name,
+                current,
                 indexed -> {
                   List<PartitionIndex.Entry> all = selection.from(indexed);
                   Slice<PartitionIndex.Entry> page =

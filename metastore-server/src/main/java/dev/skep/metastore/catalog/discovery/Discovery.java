@@ -9,6 +9,7 @@ import dev.skep.metastore.model.TableName;
 import dev.skep.metastore.model.UnknownCommit;
 import dev.skep.metastore.store.Store;
 import dev.skep.metastore.store.rows.DiscoveryRows.Asking;
+import dev.skep.metastore.store.rows.Marks.Mark;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -98,8 +99,13 @@ public final class Discovery implements AutoCloseable {
     }
     nextLookNanos = System.nanoTime() + settings.frequency.toNanos();
     Coverage coverage = new Coverage(settings);
+    List<Asking> asking = store.read(rows -> rows.discovery().tables());
+    if (asking.isEmpty() && !store.isEmbedded()) {
+      // The round is done, whatever the other servers cover. They need not search too.
+      store.write(rows -> rows.marks().takeIfDue(Mark.DISCOVERY_STARTED, settings.frequency));
+    }
     List<Asking> tables =
-        store.read(rows -> rows.discovery().tables()).stream()
+        asking.stream()
             .filter(table -> table.policy().isOn() && coverage.excluding(table).isEmpty())
             .toList();
     if (tables.isEmpty()) {

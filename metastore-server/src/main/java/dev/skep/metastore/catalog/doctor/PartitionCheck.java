@@ -69,10 +69,20 @@ final class PartitionCheck {
   void findMissing() {
     List<PartitionIndex.Entry> all =
         step.store
-            .partitions()
-            .index(table.name())
-            .filter(indexed -> indexed.table().id() == table.id())
-            .map(indexed -> indexed.index().select(PartitionIndex.Test.ALL, Long.MAX_VALUE))
+            .tables()
+            .current(table.name())
+            .flatMap(
+                now ->
+                    step.store
+                        .partitions()
+                        .query(
+                            now,
+                            indexed ->
+                                indexed.table().id() == table.id()
+                                    ? indexed
+                                        .index()
+                                        .select(PartitionIndex.Test.ALL, Long.MAX_VALUE)
+                                    : List.<PartitionIndex.Entry>of()))
             .orElse(List.of());
     step.walk.leaves(
         Lazy.map(all, PartitionIndex.Entry::name), name -> name, BATCH, this::findMissing);

@@ -6,6 +6,7 @@ import dev.skep.metastore.store.format.StoredTable;
 import dev.skep.metastore.warehouse.FileTimeout;
 import dev.skep.metastore.warehouse.Warehouse;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -121,9 +122,14 @@ public final class FileFacts {
   }
 
   public void gatherAhead(Forecast forecast) {
+    forecast.sought().forEach(this::exists);
     makeFor(forecast.table());
-    forecast.made().forEach(directory -> create(directory, () -> {}));
-    forecast.measured().stream().filter(one -> !warehouse.isOutOfReach(one)).forEach(this::usage);
+    Set<Location> measured = new HashSet<>(forecast.measured());
+    measured.removeIf(warehouse::isOutOfReach);
+    for (Location directory : forecast.made()) {
+      create(directory, measured.remove(directory) ? () -> usage(directory) : () -> {});
+    }
+    measured.forEach(this::usage);
     try {
       gather();
     } catch (FileTimeout e) {

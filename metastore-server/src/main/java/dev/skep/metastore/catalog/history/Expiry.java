@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.skep.metastore.background.Chores;
 import dev.skep.metastore.catalog.history.Timeline.Step;
+import dev.skep.metastore.store.Rota;
 import dev.skep.metastore.store.Store;
 import dev.skep.metastore.store.rows.HistoryRows.Extent;
 import dev.skep.metastore.store.rows.HistoryRows.Head;
+import dev.skep.metastore.store.rows.Marks.Mark;
 import dev.skep.metastore.store.rows.Transaction;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -15,8 +17,8 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * Deletes the changes that are out of bounds. Readers pass over those already. Every server does
- * this, and two that meet only repeat each other's work.
+ * Deletes the changes that are out of bounds. Readers pass over those already. Two servers that
+ * meet only repeat each other's work.
  */
 public final class Expiry implements AutoCloseable {
   private static final Duration LONGEST_PAUSE = Duration.ofMinutes(10);
@@ -32,8 +34,8 @@ public final class Expiry implements AutoCloseable {
   }
 
   public void start() {
-    background.repeat(
-        this::run, Duration.ZERO, Collections.min(List.of(bounds.age(), LONGEST_PAUSE)));
+    Duration pause = Collections.min(List.of(bounds.age(), LONGEST_PAUSE));
+    Rota.join(store, background, Mark.HISTORY_EXPIRY_STARTED, pause, this::run);
   }
 
   private void run() {

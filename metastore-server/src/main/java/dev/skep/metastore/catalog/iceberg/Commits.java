@@ -11,6 +11,7 @@ import dev.skep.metastore.catalog.access.LocationChecks;
 import dev.skep.metastore.catalog.access.RequestContext;
 import dev.skep.metastore.catalog.access.RequiredRight;
 import dev.skep.metastore.catalog.access.TableChecks;
+import dev.skep.metastore.catalog.files.Forecast;
 import dev.skep.metastore.catalog.rules.DefaultLocations;
 import dev.skep.metastore.catalog.rules.Hints;
 import dev.skep.metastore.catalog.write.Change;
@@ -85,6 +86,9 @@ final class Commits<M> {
 
   private List<Loaded<M>> attempt(
       RequestContext context, Receipt receipt, CommitLock lock, List<Swap<M>> swaps) {
+    // A create finds out by itself whether its name has been taken.
+    List<TableName> existing =
+        swaps.stream().filter(swap -> swap.before() != null).map(Swap::name).toList();
     List<MetadataFile<M>> written = new ArrayList<>();
     try {
       for (Swap<M> swap : swaps) {
@@ -100,9 +104,9 @@ final class Commits<M> {
           .changes()
           .call(
               context,
+              forecast(swaps),
               change -> {
-                Map<TableName, StoredTable> locked =
-                    Locked.tables(change.rows(), Lazy.map(swaps, Swap::name));
+                Map<TableName, StoredTable> locked = Locked.tables(change.rows(), existing);
                 List<Loaded<M>> stored =
                     swaps.stream()
                         .map(swap -> swap(change, locked.get(swap.name()), swap))
@@ -123,6 +127,29 @@ final class Commits<M> {
     }
   }
 
+  /**
+   * Saves a create its first attempt. There is none while a delete is under way at its place: that
+   * could take the new file after it has been seen, and end before the transaction looks.
+   */
+  private Forecast forecast(List<Swap<M>> swaps) {
+    List<MetadataFile<M>> created =
+        swaps.stream()
+            .filter(swap -> swap.before() == null && swap.origin() == Swap.Origin.WRITTEN)
+            .map(Swap::next)
+            .toList();
+    List<Location> places = Lazy.map(created, MetadataFile::place);
+    if (created.isEmpty()
+        || parts.store().read(rows -> rows.intents().all()).stream()
+            .anyMatch(intent -> intent.touches(places))) {
+      return Forecast.NONE;
+    }
+    List<Location> homes =
+        format instanceof ViewFormat
+            ? List.of()
+            : Lazy.map(created, file -> parts.pointers().qualify(format.location(file.metadata())));
+    return new Forecast(homes, List.of(), null, places);
+  }
+
   private Loaded<M> swap(Change change, @Nullable StoredTable locked, Swap<M> swap) {
     if (!Objects.equals(version(locked), version(swap.before()))) {
       throw new Outrun();
@@ -140,7 +167,7 @@ final class Commits<M> {
       return new Loaded<>(
           locked == null
               ? parts.tables().create(change, row, HINTS)
-              : parts.alterations().alter(change, swap.name(), row, HINTS),
+              : parts.alterations().alterLocked(change, locked, row, HINTS),
           swap.next());
     } catch (Refusal e) {
       // The next plan says it in the words that clients expect.

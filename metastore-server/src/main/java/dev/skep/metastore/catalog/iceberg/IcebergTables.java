@@ -1,5 +1,6 @@
 package dev.skep.metastore.catalog.iceberg;
 
+import static dev.skep.metastore.catalog.iceberg.Lookups.shown;
 import static dev.skep.metastore.catalog.rules.NamedDirectories.METADATA_LOCATION;
 import static dev.skep.metastore.model.Reason.INVALID;
 import static dev.skep.metastore.model.Reason.LIMIT;
@@ -49,7 +50,7 @@ public final class IcebergTables extends IcebergObjects<TableMetadata> {
   public TableMetadata stage(RequestContext context, TableName name, CreateTableRequest request) {
     context.note("staged", name);
     Swap<TableMetadata> swap =
-        planCreate(context, name, request.location(), at -> metadata(request, at));
+        plans.create(context, name, request.location(), at -> metadata(request, at));
     commits.checkBeforeWriting(context, swap);
     return swap.next().metadata();
   }
@@ -105,7 +106,7 @@ public final class IcebergTables extends IcebergObjects<TableMetadata> {
   public void purge(RequestContext context, Receipt receipt, TableName name) {
     context.note("table", name);
     context.note("files", "purge");
-    StoredTable seen = find(context, name, RequiredRight.DROP);
+    StoredTable seen = lookups.find(context, name, RequiredRight.DROP);
     // What would be refused after the drop is refused now, while nothing has changed.
     Purge planned = planPurge(context, seen);
     if (parts.keepsDrops()) {
@@ -117,7 +118,7 @@ public final class IcebergTables extends IcebergObjects<TableMetadata> {
                 change
                     .tables()
                     .drop(
-                        lockToDrop(change, name),
+                        lookups.lockToDrop(change, name),
                         Kept.Files.PURGED_LATER,
                         planned.realLocation().toString());
                 receipt.store(change, "");
@@ -139,7 +140,7 @@ public final class IcebergTables extends IcebergObjects<TableMetadata> {
             .call(
                 context,
                 change -> {
-                  StoredTable locked = lockToDrop(change, name);
+                  StoredTable locked = lookups.lockToDrop(change, name);
                   change.tables().drop(locked, Kept.Files.DELETED, "");
                   receipt.store(change, dropped + "the purge of its files has not finished.");
                   return locked;

@@ -119,7 +119,8 @@ final class MetadataFiles<M> {
 
   /** Reads a file whose places have been checked. */
   MetadataFile<M> read(RequestContext context, String pointer, List<Location> places) {
-    Function<byte[], MetadataFile<M>> parser = json -> parse(pointer, json, places);
+    Function<byte[], MetadataFile<M>> parser =
+        json -> written(pointer, format.parse(pointer, MetadataBytes.tree(json)), places);
     try {
       return FileUser.as(
               context.caller().user(),
@@ -136,8 +137,7 @@ final class MetadataFiles<M> {
     }
   }
 
-  private MetadataFile<M> parse(String pointer, byte[] json, List<Location> places) {
-    M metadata = format.parse(pointer, MetadataBytes.tree(json));
+  private MetadataFile<M> written(String pointer, M metadata, List<Location> places) {
     return new MetadataFile<>(pointer, metadata, format.toJson(metadata).getBytes(UTF_8), places);
   }
 
@@ -153,7 +153,15 @@ final class MetadataFiles<M> {
     byte[] json = IcebergRefusal.checked(action, () -> format.toJson(metadata).getBytes(UTF_8));
     MetadataBytes.checkSize(pointer, json.length);
     return MetadataBytes.withRoom(
-        json.length, () -> IcebergRefusal.checked(action, () -> parse(pointer, json, places)));
+        json.length, () -> IcebergRefusal.checked(action, () -> reread(pointer, json, places)));
+  }
+
+  /** An encrypted table's hash is of the JSON that a reader writes out again. */
+  private MetadataFile<M> reread(String pointer, byte[] json, List<Location> places) {
+    M metadata = format.parse(pointer, MetadataBytes.tree(json));
+    return format.properties(metadata).containsKey(TableProperties.ENCRYPTION_TABLE_KEY)
+        ? written(pointer, metadata, places)
+        : new MetadataFile<>(pointer, metadata, json, places);
   }
 
   private String nextPointer(@Nullable String previous, M metadata) {

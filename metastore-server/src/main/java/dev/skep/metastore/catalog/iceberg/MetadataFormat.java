@@ -51,8 +51,13 @@ public sealed interface MetadataFormat<M> permits TableFormat, ViewFormat {
   void describe(Table row, @Nullable M base, MetadataFile<M> next);
 
   default boolean isOf(Table row) {
-    return tableType().equalsIgnoreCase(row.getParameters().get(StoredForm.TABLE_TYPE))
-        && row.getTableType().endsWith("_VIEW") == this instanceof ViewFormat;
+    return isOf(row.getTableType(), row.getParameters().get(StoredForm.TABLE_TYPE));
+  }
+
+  /** The same by Hive's type of a row, and its parameter table_type. */
+  default boolean isOf(String hiveType, @Nullable String parameter) {
+    return tableType().equalsIgnoreCase(parameter)
+        && hiveType.endsWith("_VIEW") == this instanceof ViewFormat;
   }
 
   /** Clients match the start of the message. */

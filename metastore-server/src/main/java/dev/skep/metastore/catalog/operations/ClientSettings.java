@@ -30,7 +30,10 @@ import org.jspecify.annotations.Nullable;
 public final class ClientSettings {
   private static final Pattern READABLE =
       Pattern.compile(
-          "(?s)(hive|hdfs|mapred|metastore).*|" + Pattern.quote(Setting.DISCOVERY_DROPS.key()));
+          "(?s)(hive|hdfs|mapred|metastore).*|"
+              + Pattern.quote(Setting.DISCOVERY_DROPS.key())
+              + "|"
+              + Pattern.quote(Setting.EVENTS.key()));
 
   /**
    * Hive's list with its defaults, and one key of Skep's. Hive's have an effect only if they are a

@@ -17,6 +17,7 @@ import dev.skep.metastore.model.TableName;
 import dev.skep.metastore.store.Store;
 import dev.skep.metastore.store.format.StoredDatabase;
 import dev.skep.metastore.store.format.StoredTable;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -46,15 +47,22 @@ public final class Forecasts {
    * @param placed the table as it would be stored in a database
    */
   Forecast ofCreate(
-      RequestContext context, TableName name, Function<StoredDatabase, Table> placed) {
+      RequestContext context, TableName name, Hints hints, Function<StoredDatabase, Table> placed) {
     return ifAllowed(
         context,
-        () -> store.databases().find(name.database()),
+        // To be told that a large table exists must not cost a listing of its files.
+        () -> store.read(rows -> rows.databases().findLacking(name)),
         database -> {
           Table table = placed.apply(database);
-          return TableKinds.isView(table)
-              ? Forecast.NONE
-              : new Forecast(List.of(Location.of(table.getSd().getLocation())), List.of());
+          if (TableKinds.isView(table)) {
+            return Forecast.NONE;
+          }
+          List<Location> home = List.of(Location.of(table.getSd().getLocation()));
+          boolean measures =
+              table.getPartitionKeys().isEmpty()
+                  && statistics.measures(table, hints)
+                  && FileStatistics.isIncomplete(table.getParameters());
+          return new Forecast(home, measures ? home : List.of());
         });
   }
 
@@ -64,22 +72,38 @@ public final class Forecasts {
         () -> Optional.of(given).filter(table -> table.getPartitionKeysSize() == 0),
         flat -> {
           Table table = definitions.table(name, flat);
-          return statistics.measuresOnAlter(table, hints) && table.getSd().isSetLocation()
+          return statistics.measures(table, hints) && table.getSd().isSetLocation()
               ? new Forecast(List.of(), List.of(Location.of(table.getSd().getLocation())))
               : Forecast.NONE;
         });
   }
 
-  Forecast ofAdd(RequestContext context, TableName name, List<Partition> given, Hints hints) {
+  /**
+   * @param ifNotExists whether any of them may exist already. Then no files are counted ahead
+   */
+  Forecast ofAdd(
+      RequestContext context,
+      TableName name,
+      List<Partition> given,
+      boolean ifNotExists,
+      Hints hints) {
     return ifAllowed(
         context,
         () -> store.tables().find(name).filter(table -> !TableKinds.isView(table.definition())),
         table -> {
           ValuePattern whitelist = definitions.valuePattern(hints);
-          return new Forecast(
-              given.stream().map(one -> directory(table, one, whitelist)).toList(),
-              List.of(),
-              table);
+          boolean measures = !ifNotExists && statistics.measures(table.definition(), hints);
+          List<Location> made = new ArrayList<>();
+          List<Location> measured = new ArrayList<>();
+          for (Partition one : given) {
+            Location directory = directory(table, one, whitelist);
+            made.add(directory);
+            if (measures
+                && (!one.isSetParameters() || FileStatistics.isIncomplete(one.getParameters()))) {
+              measured.add(directory);
+            }
+          }
+          return new Forecast(made, measured, table);
         });
   }
 

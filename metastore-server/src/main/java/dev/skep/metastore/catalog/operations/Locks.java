@@ -20,7 +20,6 @@ import dev.skep.metastore.model.TableName;
 import dev.skep.metastore.store.Store;
 import dev.skep.metastore.store.rows.ClientTransactionRows;
 import dev.skep.metastore.store.rows.LockRows;
-import dev.skep.metastore.store.rows.Ticket;
 import dev.skep.metastore.store.rows.Transaction;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -100,12 +99,12 @@ public final class Locks {
       // Who waits for its earlier locks, on whatever table, counts too.
       scope = owner.checkRoomForLock() == 0 ? scope : 0;
     }
-    Ticket ticket = rows.locks().nextTicket();
-    long id = ticket.id();
-    long now = ticket.now();
+    LockRows.Place place = rows.locks().nextPlace(scope);
+    long id = place.ticket().id();
+    long now = place.ticket().now();
     context.note("lock", id);
     List<KnownLocks.Lock> ahead =
-        modes.blockers(transaction, earlier(rows.locks(), id, scope, now));
+        modes.blockers(transaction, live(rows.locks(), place.before(), now));
     List<KnownLocks.Lock> inTheWay =
         new LockModes(request.getComponent().stream().filter(isImpatient).toList())
             .blockers(transaction, ahead);
@@ -184,11 +183,9 @@ public final class Locks {
         return true;
       }
     }
-    Ticket ticket = rows.nextTicket();
+    LockRows.Place place = rows.nextPlace(LockRows.scope(request));
     LockModes modes = new LockModes(request.getComponent());
-    return modes
-        .blockers(0, earlier(rows, ticket.id(), LockRows.scope(request), ticket.now()))
-        .isEmpty();
+    return modes.blockers(0, live(rows, place.before(), place.ticket().now())).isEmpty();
   }
 
   /** For either id, 0 means none. A transaction's heartbeat is one for all its locks. */
@@ -235,11 +232,6 @@ public final class Locks {
   public List<ShowLocksResponseElement> show(RequestContext context, ShowLocksRequest wanted) {
     Predicate<KnownLocks.Lock> isVisible = LockChecks.visibility(context, store);
     return store.read(rows -> LockListing.of(rows, known, isVisible, wanted));
-  }
-
-  /** The earlier requests that may conflict. */
-  private List<KnownLocks.Lock> earlier(LockRows rows, long id, long scope, long now) {
-    return live(rows, rows.before(id, scope, now), now);
   }
 
   /** An expired one counts until its row is gone: only then can no late heartbeat succeed. */

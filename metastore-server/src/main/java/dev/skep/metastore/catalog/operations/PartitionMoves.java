@@ -34,7 +34,6 @@ import dev.skep.metastore.store.Store;
 import dev.skep.metastore.store.format.Intent;
 import dev.skep.metastore.store.format.StoredPartition;
 import dev.skep.metastore.store.format.StoredTable;
-import dev.skep.metastore.store.readers.PartitionReader;
 import dev.skep.metastore.store.rows.GrantRows;
 import dev.skep.metastore.store.rows.PartitionEdit;
 import dev.skep.metastore.store.rows.PartitionIndex;
@@ -121,10 +120,9 @@ public final class PartitionMoves {
     PartitionIndex known =
         store
             .tables()
-            .find(sourceName)
-            .filter(table -> keysGiven < table.keys().size())
-            .flatMap(table -> store.partitions().index(sourceName))
-            .map(PartitionReader.Indexed::index)
+            .current(sourceName)
+            .filter(now -> keysGiven < now.table().keys().size())
+            .flatMap(now -> store.partitions().query(now, all -> all.index().whole()))
             .orElse(null);
     return changes.call(
         context,

@@ -21,10 +21,13 @@ import dev.skep.metastore.config.Setting;
 import dev.skep.metastore.model.Lazy;
 import dev.skep.metastore.model.PartitionNames;
 import dev.skep.metastore.model.TableName;
+import dev.skep.metastore.store.Store;
 import dev.skep.metastore.store.format.StoredPartition;
 import dev.skep.metastore.store.format.StoredTable;
 import dev.skep.metastore.store.readers.PartitionReader;
+import dev.skep.metastore.store.readers.TableReader;
 import dev.skep.metastore.store.rows.PartitionIndex;
+import dev.skep.metastore.store.rows.TableRows;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -32,17 +35,20 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.hadoop.hive.metastore.api.FieldSchema;
 import org.apache.hadoop.hive.metastore.api.PartitionValuesRequest;
 
 /** Finds partitions. Results are in the order of their names. */
 public final class PartitionQueries {
+  private final TableReader tables;
   private final PartitionReader reader;
   private final int limit;
 
-  public PartitionQueries(PartitionReader reader, int limit) {
-    this.reader = reader;
+  public PartitionQueries(Store store, int limit) {
+    tables = store.tables();
+    reader = store.partitions();
     this.limit = limit;
   }
 
@@ -52,9 +58,12 @@ public final class PartitionQueries {
 
   /** The same, with its table. */
   public PartitionReader.Found one(RequestContext context, TableName name, PartitionRef which) {
-    context.requireRead(name);
     PartitionReader.Found found =
-        exists(name, reader.named(name, table -> List.of(which.nameIn(table))));
+        exists(
+            name,
+            context
+                .read(tables, name)
+                .flatMap(now -> reader.named(now, table -> List.of(which.nameIn(table)))));
     if (found.partitions().isEmpty()) {
       throw NotFound.partition(NO_SUCH_OBJECT, name, which.nameIn(found.table()));
     }
@@ -63,28 +72,28 @@ public final class PartitionQueries {
 
   /** Those of these that exist. */
   public PartitionReader.Found named(RequestContext context, TableName name, List<String> names) {
-    context.requireRead(name);
+    Optional<TableRows.Version> current = context.read(tables, name);
     checkLimit(name, names.size());
-    return exists(name, reader.named(name, table -> PartitionRef.possibleNames(table, names)));
+    return exists(
+        name,
+        current.flatMap(
+            now -> reader.named(now, table -> PartitionRef.possibleNames(table, names))));
   }
 
   public PartitionReader.Found select(
       RequestContext context, TableName name, PartitionSelection selection) {
-    context.requireRead(name);
-    return exists(
-        name,
-        reader.select(
-            name,
-            indexed -> {
-              List<PartitionIndex.Entry> chosen = selection.from(indexed);
-              checkLimit(name, chosen.size());
-              return chosen;
-            }));
+    Function<PartitionReader.Indexed, List<PartitionIndex.Entry>> choose =
+        indexed -> {
+          List<PartitionIndex.Entry> chosen = selection.from(indexed);
+          checkLimit(name, chosen.size());
+          return chosen;
+        };
+    return exists(name, context.read(tables, name).flatMap(now -> reader.select(now, choose)));
   }
 
   public List<String> names(RequestContext context, TableName name, PartitionSelection selection) {
-    context.requireRead(name);
-    return Lazy.map(selection.from(exists(name, reader.index(name))), PartitionIndex.Entry::name);
+    return Lazy.map(
+        exists(name, query(context, name, selection::from)), PartitionIndex.Entry::name);
   }
 
   /**
@@ -94,10 +103,9 @@ public final class PartitionQueries {
    */
   public List<String> sortedNames(
       RequestContext context, TableName name, PartitionSelection selection, String order) {
-    context.requireRead(name);
-    PartitionReader.Indexed indexed = exists(name, reader.index(name));
-    List<PartitionIndex.Entry> sorted =
-        KeyOrder.sort(selection.atMost(-1).from(indexed), order, indexed.table().keys());
+    Function<PartitionReader.Indexed, List<PartitionIndex.Entry>> sort =
+        indexed -> KeyOrder.sort(selection.atMost(-1).from(indexed), order, indexed.table().keys());
+    List<PartitionIndex.Entry> sorted = exists(name, query(context, name, sort));
     return sorted.stream()
         .limit(selection.max() < 0 ? Long.MAX_VALUE : selection.max())
         .map(PartitionIndex.Entry::name)
@@ -115,8 +123,16 @@ public final class PartitionQueries {
       List<byte[]> expressions,
       boolean ifExists,
       boolean isFromHive2) {
-    context.requireRead(name);
-    PartitionReader.Indexed indexed = exists(name, reader.index(name));
+    return exists(
+        name, query(context, name, indexed -> toDrop(indexed, expressions, ifExists, isFromHive2)));
+  }
+
+  private List<PartitionRef> toDrop(
+      PartitionReader.Indexed indexed,
+      List<byte[]> expressions,
+      boolean ifExists,
+      boolean isFromHive2) {
+    TableName name = indexed.table().name();
     Set<String> selected = new TreeSet<>();
     List<PartitionRef> found = new ArrayList<>();
     for (byte[] expression : expressions) {
@@ -151,21 +167,23 @@ public final class PartitionQueries {
 
   /** As in Hive, this one call takes a missing table for an empty one. */
   public List<String> namesOrNone(RequestContext context, TableName name, int max) {
-    context.requireRead(name);
     if (name.database().database().isEmpty() || name.table().isEmpty()) {
       throw INVALID.because("The name of the database or the table is empty. Give both.");
     }
     return Lazy.map(
-        reader.index(name).map(PartitionSelection.ALL.atMost(max)::from).orElse(List.of()),
+        query(context, name, PartitionSelection.ALL.atMost(max)::from).orElse(List.of()),
         PartitionIndex.Entry::name);
   }
 
   /** The values of some keys. The null partition gives its name, since Thrift has no null. */
   public List<List<String>> values(
       RequestContext context, TableName name, PartitionValuesRequest request) {
-    context.requireRead(name);
-    PartitionReader.Indexed indexed =
-        reader.index(name).orElseThrow(() -> NotFound.table(META, name));
+    return query(context, name, indexed -> values(indexed, request))
+        .orElseThrow(() -> NotFound.table(META, name));
+  }
+
+  private static List<List<String>> values(
+      PartitionReader.Indexed indexed, PartitionValuesRequest request) {
     List<Integer> shown = positions(indexed.table(), request.getPartitionKeys());
     if (shown.isEmpty()) {
       throw INVALID.because(
@@ -215,6 +233,11 @@ public final class PartitionQueries {
           "Number of partitions scanned (=%s) on table '%s' exceeds limit (=%s). Ask for fewer, or raise %s on the server."
               .formatted(count, name.table(), limit, Setting.PARTITION_LIMIT.key()));
     }
+  }
+
+  private <T> Optional<T> query(
+      RequestContext context, TableName name, Function<PartitionReader.Indexed, T> query) {
+    return context.read(tables, name).flatMap(now -> reader.query(now, query));
   }
 
   private static <T> T exists(TableName name, Optional<T> found) {

@@ -76,7 +76,7 @@ public final class Partitions {
       Hints hints) {
     return changes.call(
         context,
-        forecasts.ofAdd(context, name, given, hints),
+        forecasts.ofAdd(context, name, given, ifNotExists, hints),
         change -> {
           StoredTable table = Locked.table(change, name, INVALID_OBJECT, RequiredRight.INSERT);
           checkBelong(name, given);
@@ -122,6 +122,7 @@ public final class Partitions {
       }
     }
     note(change.context(), wanted.keySet());
+    change.prepareToOccupy();
     for (String existing : change.rows().partitions(table).find(wanted.keySet()).keySet()) {
       if (!ifNotExists) {
         throw ALREADY_EXISTS.because(

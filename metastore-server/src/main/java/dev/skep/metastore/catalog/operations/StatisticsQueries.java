@@ -12,10 +12,12 @@ import dev.skep.metastore.catalog.statistics.Merge;
 import dev.skep.metastore.model.Engine;
 import dev.skep.metastore.model.Lazy;
 import dev.skep.metastore.model.TableName;
+import dev.skep.metastore.store.Store;
 import dev.skep.metastore.store.format.StoredPartition;
 import dev.skep.metastore.store.format.StoredStatistic;
 import dev.skep.metastore.store.format.StoredTable;
 import dev.skep.metastore.store.readers.StatisticsReader;
+import dev.skep.metastore.store.readers.TableReader;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -39,11 +41,13 @@ public final class StatisticsQueries {
   /** Partitions whose statistics an aggregate holds at a time. */
   private static final int BATCH = 512;
 
+  private final TableReader tables;
   private final StatisticsReader reader;
   private final PartitionQueries partitionQueries;
 
-  public StatisticsQueries(StatisticsReader reader, PartitionQueries partitionQueries) {
-    this.reader = reader;
+  public StatisticsQueries(Store store, PartitionQueries partitionQueries) {
+    tables = store.tables();
+    reader = store.statistics();
     this.partitionQueries = partitionQueries;
   }
 
@@ -183,9 +187,8 @@ public final class StatisticsQueries {
   }
 
   private StatisticsReader.OfTable table(RequestContext context, TableName name, Engine engine) {
-    StatisticsReader.OfTable found = exists(name, reader.ofTable(name, engine));
-    context.read(found.table());
-    return found;
+    return exists(
+        name, context.read(tables, name).flatMap(now -> reader.ofTable(now.table(), engine)));
   }
 
   private <T> T read(

@@ -78,6 +78,17 @@ public final class TableAlterations {
     TableName newName = newName(name, given);
     StoredTable stored = Locked.table(change, name, INVALID_OPERATION, RequiredRight.WRITE);
     change.context().note("to", newName.equals(name) ? null : newName);
+    return alter(change, stored, newName, given, hints);
+  }
+
+  /** The same for a table that this transaction has locked, and that keeps its name. */
+  public StoredTable alterLocked(Change change, StoredTable stored, Table given, Hints hints) {
+    change.context().require(change.rows(), stored, RequiredRight.WRITE);
+    return alter(change, stored, stored.name(), given, hints);
+  }
+
+  private StoredTable alter(
+      Change change, StoredTable stored, TableName newName, Table given, Hints hints) {
     Table after = definitions.table(newName, given);
     // Only an alter that says so makes such a table managed, and its files deletable.
     if (requireNonNullElse(given.getTableType(), "").isEmpty()

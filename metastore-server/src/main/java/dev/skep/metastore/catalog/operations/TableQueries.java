@@ -19,6 +19,8 @@ import dev.skep.metastore.model.TableName;
 import dev.skep.metastore.model.TableTypes;
 import dev.skep.metastore.store.Store;
 import dev.skep.metastore.store.format.StoredTable;
+import dev.skep.metastore.store.readers.Checked;
+import dev.skep.metastore.store.rows.TableRows;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -50,8 +52,10 @@ public final class TableQueries {
   }
 
   public StoredTable get(RequestContext context, TableName name) {
-    return context.read(
-        store.tables().find(name).orElseThrow(() -> NotFound.table(NO_SUCH_OBJECT, name)));
+    return context
+        .read(store.tables(), name)
+        .orElseThrow(() -> NotFound.table(NO_SUCH_OBJECT, name))
+        .table();
   }
 
   /** Those of the named or matching tables that exist. With both, a table must satisfy both. */
@@ -118,19 +122,15 @@ public final class TableQueries {
       DatabaseName database,
       Predicate<String> matches,
       List<String> types) {
-    return readable(
-        context,
-        database,
+    Checked<Optional<List<TableMeta>>> listing =
+        context.within(database, grounds -> store.databases().tables(database, grounds));
+    List<TableMeta> all =
         Lazy.filter(
-            store.databases().tables(database).orElse(List.of()),
+            listing.found().orElse(List.of()),
             table ->
                 matches.test(table.getTableName())
-                    && (types.isEmpty() || types.contains(table.getTableType()))));
-  }
-
-  private List<TableMeta> readable(
-      RequestContext context, DatabaseName database, List<TableMeta> all) {
-    if (!context.isRestricted() || all.isEmpty() || context.readsAllOf(database)) {
+                    && (types.isEmpty() || types.contains(table.getTableType())));
+    if (listing.isConfirmed() || all.isEmpty() || context.readsAllOf(database)) {
       return all;
     }
     Set<String> names = new HashSet<>();
@@ -144,7 +144,9 @@ public final class TableQueries {
 
   private List<StoredTable> find(
       RequestContext context, DatabaseName database, List<String> names) {
-    return context.readable(store.tables().find(database, names));
+    Checked<List<StoredTable>> read =
+        context.within(database, grounds -> store.tables().find(database, names, grounds));
+    return read.isConfirmed() ? read.found() : context.readable(read.found());
   }
 
   /** A negative maximum means all. */
@@ -156,8 +158,7 @@ public final class TableQueries {
           .as(INVALID_OPERATION);
     }
     Predicate<Filters.Candidate> matches = Filters.onTables(filter);
-    List<TableMeta> all =
-        readable(context, database, store.databases().tables(database).orElse(List.of()));
+    List<TableMeta> all = summaries(context, database, name -> true, List.of());
     List<String> names = new ArrayList<>();
     for (int start = 0; start < all.size(); start += BATCH) {
       List<TableMeta> batch = all.subList(start, Math.min(all.size(), start + BATCH));
@@ -199,12 +200,12 @@ public final class TableQueries {
 
   /** The columns of the table's Avro schema if it has one, and else the stored ones. */
   public List<FieldSchema> fields(RequestContext context, TableName name, boolean withKeys) {
-    Optional<StoredTable> table = store.tables().find(name);
+    Optional<StoredTable> table = context.read(store.tables(), name).map(TableRows.Version::table);
     if (table.isEmpty()) {
       checkExists(name.database());
       throw NotFound.table(UNKNOWN_TABLE, name);
     }
-    List<FieldSchema> fields = new ArrayList<>(avro.of(context, context.read(table.get())));
+    List<FieldSchema> fields = new ArrayList<>(avro.of(context, table.get()));
     fields.addAll(withKeys ? table.get().keys() : List.of());
     return fields;
   }

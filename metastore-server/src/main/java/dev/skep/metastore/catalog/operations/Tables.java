@@ -3,12 +3,12 @@ package dev.skep.metastore.catalog.operations;
 import static dev.skep.metastore.model.Reason.ALREADY_EXISTS;
 import static dev.skep.metastore.model.Reason.INVALID;
 import static dev.skep.metastore.model.Refusal.Kind.INVALID_OBJECT;
-import static dev.skep.metastore.model.Refusal.Kind.NO_SUCH_OBJECT;
 
 import dev.skep.metastore.catalog.access.GrantChecks;
 import dev.skep.metastore.catalog.access.RequestContext;
 import dev.skep.metastore.catalog.access.RequiredRight;
 import dev.skep.metastore.catalog.access.TableChecks;
+import dev.skep.metastore.catalog.files.Forecast;
 import dev.skep.metastore.catalog.files.TableDirectories;
 import dev.skep.metastore.catalog.history.Lines;
 import dev.skep.metastore.catalog.rules.DefaultLocations;
@@ -31,11 +31,14 @@ import dev.skep.metastore.store.format.StoredDatabase;
 import dev.skep.metastore.store.format.StoredTable;
 import dev.skep.metastore.store.rows.GrantRows;
 import dev.skep.metastore.store.rows.StatisticsRows;
+import dev.skep.metastore.store.rows.TableRows;
 import dev.skep.metastore.store.rows.Transaction;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.apache.hadoop.hive.metastore.api.SQLAllTableConstraints;
 import org.apache.hadoop.hive.metastore.api.Table;
 
@@ -65,10 +68,13 @@ public final class Tables {
     TableName name = newName(given);
     context.note("table", name);
     List<ConstraintPart> parts = ConstraintPart.unpack(constraints);
-    return changes.call(
-        context,
-        forecasts.ofCreate(context, name, database -> placed(name, given, database)),
-        change -> create(change, name, given, parts, hints));
+    Forecast forecast =
+        forecasts.ofCreate(context, name, hints, database -> placed(name, given, database));
+    Function<Change, StoredTable> body = change -> create(change, name, given, parts, hints);
+    // A foreign key locks its parent, which must come before the database.
+    return parts.isEmpty()
+        ? changes.callTogether(context, name.database(), forecast, body)
+        : changes.call(context, forecast, body);
   }
 
   /** The same without constraints, in a transaction that it shares with other operations. */
@@ -82,13 +88,14 @@ public final class Tables {
     Transaction rows = change.rows();
     Map<TableName, StoredTable> parents =
         parts.isEmpty() ? Map.of() : NewConstraints.lock(rows, name, parts);
+    Supplier<Optional<StoredDatabase>> locked = rows.newTables().lock(name.database());
+    change.prepareToOccupy();
+    boolean isTaken = rows.tables().idOf(name).isPresent();
     StoredDatabase database =
-        rows.databases()
-            .lock(name.database())
-            .orElseThrow(() -> NotFound.database(INVALID_OBJECT, name.database()));
+        locked.get().orElseThrow(() -> NotFound.database(INVALID_OBJECT, name.database()));
     context.require(rows, database, RequiredRight.CREATE);
     Table table = placed(name, given, database);
-    if (rows.tables().find(name).isPresent()) {
+    if (isTaken) {
       throw ALREADY_EXISTS.because("Table " + name + " already exists");
     }
     TableChecks.ofNew(context, rows, places, database, table);
@@ -152,14 +159,15 @@ public final class Tables {
 
   /** The same, in a transaction that it shares with other operations. */
   public void drop(Change change, TableName name, boolean deleteData, Hints hints) {
-    StoredTable table = Locked.table(change, name, NO_SUCH_OBJECT, RequiredRight.DROP);
+    TableRows.Tied locked = Locked.toDrop(change, name);
+    StoredTable table = locked.table();
     Table definition = table.definition();
     boolean skipsTrash = TableKinds.skipsTrash(definition, hints);
     Kept.Files files =
         change.keeper().fate(deleteData && TableKinds.ownsData(definition), skipsTrash);
     List<Location> directories =
         files == Kept.Files.LEFT ? List.of() : TableDirectories.directories(change.rows(), table);
-    Optional<Kept> entry = change.tables().drop(table, files, "");
+    Optional<Kept> entry = change.tables().drop(table, locked.ties(), files, "");
     if (files == Kept.Files.KEPT) {
       change.keeper().keepFiles(Intent.Operation.KEEP, Map.of(entry.orElseThrow(), directories), 0);
     } else {

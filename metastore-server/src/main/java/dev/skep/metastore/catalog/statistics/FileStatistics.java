@@ -55,10 +55,8 @@ public final class FileStatistics {
     }
   }
 
-  /**
-   * Whether {@link #onAlter(Change, Table, Hints)} would count the files of an unpartitioned table.
-   */
-  public boolean measuresOnAlter(Table table, Hints hints) {
+  /** Whether the table and the call let files be counted. */
+  public boolean measures(Table table, Hints hints) {
     return !TableKinds.has(table, SKIP) && applies(table, hints) && !hints.isSet(SKIP_LISTING);
   }
 
@@ -108,7 +106,8 @@ public final class FileStatistics {
         && !TableKinds.isIceberg(table);
   }
 
-  private static boolean isIncomplete(Map<String, String> parameters) {
+  /** Whether any of the counts of files is missing. */
+  public static boolean isIncomplete(Map<String, String> parameters) {
     return !parameters.keySet().containsAll(FAST);
   }
 

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.IntConsumer;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Change {
   /** Ends an attempt that cannot go on yet. The body is run again from the start. */
-  private abstract static class Interruption extends RuntimeException {
+  abstract static class Interruption extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
     Interruption() {
@@ -75,6 +76,7 @@ public final class Change {
   private final FileFacts facts;
   private final Keeper keeper;
   private final @Nullable Intent recordedMove;
+  private @Nullable Supplier<List<IntentRows.Pending>> askedAhead;
   private @Nullable List<IntentRows.Pending> busy;
 
   Change(
@@ -125,6 +127,13 @@ public final class Change {
     return !Boolean.FALSE.equals(facts.canKeep(directory));
   }
 
+  /** Saves {@link #occupy} its round trip, if a query comes in between. Lock first. */
+  public void prepareToOccupy() {
+    if (warehouse.managesFiles() && busy == null) {
+      askedAhead = rows.intents().allWithNext();
+    }
+  }
+
   /** Declares that something will live here, so no move or delete may be under way. Lock first. */
   public void occupy(Location directory) {
     if (!warehouse.managesFiles()) {
@@ -132,9 +141,10 @@ public final class Change {
     }
     if (busy == null) {
       busy =
-          rows.intents().all().stream()
-              .filter(other -> recordedMove == null || other.intent().id() != recordedMove.id())
-              .toList();
+          (askedAhead == null ? rows.intents().all() : askedAhead.get())
+              .stream()
+                  .filter(other -> recordedMove == null || other.intent().id() != recordedMove.id())
+                  .toList();
     }
     occupied.add(directory);
     if (busy.stream().anyMatch(other -> other.paths().overlaps(directory))) {

@@ -12,6 +12,7 @@ import dev.skep.metastore.catalog.files.Moves;
 import dev.skep.metastore.catalog.files.NewDirectories;
 import dev.skep.metastore.catalog.files.StrayMoves;
 import dev.skep.metastore.catalog.files.UnfinishedIntents;
+import dev.skep.metastore.model.DatabaseName;
 import dev.skep.metastore.model.Location;
 import dev.skep.metastore.model.Refusal;
 import dev.skep.metastore.model.StoredAnyway;
@@ -50,6 +51,7 @@ public final class Changes implements AutoCloseable {
 
   private final NewDirectories directories;
   private final Moves moves;
+  private final SharedCommits shared;
   // Apart, since a long delete or a silent file system must not hold up the renewal of a lease.
   private final Chores renewals = new Chores("leases", 1);
   private final Chores background = new Chores("intents", 2);
@@ -58,6 +60,7 @@ public final class Changes implements AutoCloseable {
     this.retention = retention;
     this.store = store;
     this.warehouse = warehouse;
+    shared = new SharedCommits(store);
     leases = new Leases(store, lease);
     unfinished = new UnfinishedIntents(store, warehouse, leases);
     directories = new NewDirectories(store, warehouse, background);
@@ -98,19 +101,35 @@ public final class Changes implements AutoCloseable {
    * times, so it must not change what it was given.
    */
   public <T> T call(RequestContext context, Forecast forecast, Function<Change, T> body) {
-    return FileUser.as(context.caller().user(), () -> write(context, forecast, body));
+    return FileUser.as(context.caller().user(), () -> write(store::write, context, forecast, body));
+  }
+
+  /**
+   * The same for a write that adds a table to this database, and locks no table that exists. Those
+   * that arrive together share a transaction, so the body may run on another thread.
+   */
+  public <T> T callTogether(
+      RequestContext context, DatabaseName database, Forecast forecast, Function<Change, T> body) {
+    return FileUser.as(
+        context.caller().user(),
+        () -> write(work -> shared.write(database, work), context, forecast, body));
   }
 
   /** The same for work on files that belong to another user than the caller. */
   public <T> T callAs(RequestContext context, @Nullable String fileUser, Function<Change, T> body) {
-    return FileUser.as(fileUser, () -> write(context, Forecast.NONE, body));
+    return FileUser.as(fileUser, () -> write(store::write, context, Forecast.NONE, body));
   }
 
-  private <T> T write(RequestContext context, Forecast forecast, Function<Change, T> body) {
+  private <T> T write(
+      Write.Transactions<T> transactions,
+      RequestContext context,
+      Forecast forecast,
+      Function<Change, T> body) {
     long deadline = System.nanoTime() + LONGEST_WAIT.toNanos();
     for (Forecast next = forecast; ; next = Forecast.NONE) {
       Write<T> write =
-          new Write<>(store, warehouse, leases, directories, moves, retention, context, body);
+          new Write<>(
+              transactions, warehouse, leases, directories, moves, retention, context, body);
       Optional<T> result = write.commit(next);
       if (result.isPresent()) {
         afterCommit(write.change());

@@ -8,6 +8,7 @@ import dev.skep.metastore.model.TableName;
 import dev.skep.metastore.store.format.StoredDatabase;
 import dev.skep.metastore.store.format.StoredPartition;
 import dev.skep.metastore.store.format.StoredTable;
+import dev.skep.metastore.store.rows.TableRows;
 import dev.skep.metastore.store.rows.Transaction;
 import java.util.Arrays;
 import java.util.Collection;
@@ -27,6 +28,19 @@ public final class Locked {
         change.rows().tables().lock(name).orElseThrow(() -> NotFound.table(ifAbsent, name));
     change.context().require(change.rows(), table, need);
     return table;
+  }
+
+  /** Locks a table that the caller may drop. */
+  public static TableRows.Tied toDrop(Change change, TableName name) {
+    change.context().note("table", name);
+    TableRows.Tied found =
+        change
+            .rows()
+            .tables()
+            .lockToDrop(name)
+            .orElseThrow(() -> NotFound.table(Refusal.Kind.NO_SUCH_OBJECT, name));
+    change.context().require(change.rows(), found.table(), RequiredRight.DROP);
+    return found;
   }
 
   /** These partitions of a table that is locked, by name. All must exist. */

@@ -3,8 +3,10 @@ package dev.skep.metastore.catalog.write;
 import dev.skep.metastore.background.Chores;
 import dev.skep.metastore.catalog.rules.NamedDirectories;
 import dev.skep.metastore.model.Refusal;
+import dev.skep.metastore.store.Rota;
 import dev.skep.metastore.store.Store;
 import dev.skep.metastore.store.rows.Filling;
+import dev.skep.metastore.store.rows.Marks.Mark;
 import dev.skep.metastore.store.rows.Transaction;
 import java.time.Duration;
 import java.util.List;
@@ -28,8 +30,8 @@ public final class Repairs implements AutoCloseable {
   }
 
   public void start() {
-    background.repeat(this::indexDirectories, Duration.ZERO, PAUSE);
-    background.repeat(this::fillViews, Duration.ZERO, PAUSE);
+    Rota.join(store, background, Mark.INDEXING_STARTED, PAUSE, this::indexDirectories);
+    Rota.join(store, background, Mark.FILLING_STARTED, PAUSE, this::fillViews);
   }
 
   private void fillViews() {

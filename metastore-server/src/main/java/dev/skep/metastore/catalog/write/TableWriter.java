@@ -10,6 +10,7 @@ import dev.skep.metastore.model.TableName;
 import dev.skep.metastore.store.format.Kept;
 import dev.skep.metastore.store.format.StoredDatabase;
 import dev.skep.metastore.store.format.StoredTable;
+import dev.skep.metastore.store.rows.Ties;
 import dev.skep.metastore.store.rows.Transaction;
 import dev.skep.metastore.store.rows.ViewSourceRows;
 import java.util.List;
@@ -40,7 +41,7 @@ public final class TableWriter {
    * @param named the directories that its parameters name
    */
   public StoredTable create(StoredDatabase database, Table table, List<Location> named) {
-    StoredTable created = noted(rows.tables().insert(database, table));
+    StoredTable created = noted(rows.newTables().insert(database, table));
     rows.namedDirectories().add(created, named);
     Events.of(rows).createTable(created);
     history().created(created);
@@ -80,9 +81,16 @@ public final class TableWriter {
    * @param detail see {@link Kept#realLocation}
    */
   public Optional<Kept> drop(StoredTable table, Kept.Files files, String detail) {
+    return drop(table, Ties.UNKNOWN, files, detail);
+  }
+
+  /** The same with fewer statements, for a table from {@link Locked#toDrop}. */
+  public Optional<Kept> drop(StoredTable table, Ties ties, Kept.Files files, String detail) {
     rows.databases().touchTables(table.name().database());
-    Optional<Kept> entry = dropWithDatabase(table, files, detail);
-    checkUnused(List.of(table.name()), table.owner());
+    Optional<Kept> entry = remove(table, ties, files, detail);
+    if (ties.views()) {
+      checkUnused(List.of(table.name()), table.owner());
+    }
     return entry;
   }
 
@@ -112,12 +120,16 @@ public final class TableWriter {
    * earlier version of a row that one transaction changes again and again.
    */
   public Optional<Kept> dropWithDatabase(StoredTable table, Kept.Files files, String detail) {
+    return remove(table, Ties.UNKNOWN, files, detail);
+  }
+
+  private Optional<Kept> remove(StoredTable table, Ties ties, Kept.Files files, String detail) {
     Keeper keeper = change.keeper();
     Optional<Kept> entry =
         keeper.isOn() ? Optional.of(keeper.entry(table, files, detail)) : Optional.empty();
     history().dropped(noted(table));
     entry.ifPresentOrElse(
-        kept -> rows.tables().keep(table, kept, keeper.retention()),
+        kept -> rows.tables().keep(table, ties, kept, keeper.retention()),
         () -> rows.tables().delete(table));
     Events.of(rows).dropTable(table);
     return entry;

@@ -31,7 +31,13 @@ final class Write<T> {
   /** A rename needs three. More are needed only when other calls keep changing the same objects. */
   private static final int ATTEMPTS = 20;
 
-  private final Store store;
+  /** Runs an attempt as {@link Store#write} does. */
+  @FunctionalInterface
+  interface Transactions<T> {
+    Optional<T> write(Function<Transaction, Optional<T>> attempt);
+  }
+
+  private final Transactions<T> transactions;
   private final Warehouse warehouse;
   private final Leases leases;
   private final NewDirectories directories;
@@ -49,7 +55,7 @@ final class Write<T> {
   private @Nullable Intent move;
 
   Write(
-      Store store,
+      Transactions<T> transactions,
       Warehouse warehouse,
       Leases leases,
       NewDirectories directories,
@@ -57,7 +63,7 @@ final class Write<T> {
       Duration retention,
       RequestContext context,
       Function<Change, T> body) {
-    this.store = store;
+    this.transactions = transactions;
     this.warehouse = warehouse;
     this.leases = leases;
     this.directories = directories;
@@ -114,7 +120,7 @@ final class Write<T> {
   private Optional<T> attemptAndPrepare() {
     Optional<T> result;
     try {
-      result = store.write(this::attempt);
+      result = transactions.write(this::attempt);
     } catch (Change.NeedsFiles e) {
       facts.gather();
       return Optional.empty();

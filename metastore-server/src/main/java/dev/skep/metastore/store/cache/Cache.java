@@ -29,6 +29,7 @@ public final class Cache {
   private final StatsCounter counts = new ConcurrentStatsCounter();
   private final Map<Key<?>, Sized> largeInUse = whileInUse();
   public final long capacity;
+  private volatile long setAside;
 
   /** Soft, so that the JVM empties the cache before it runs out of memory. */
   private volatile SoftReference<com.github.benmanes.caffeine.cache.Cache<Key<?>, Sized>> entries =
@@ -51,7 +52,7 @@ public final class Cache {
           Caffeine.newBuilder()
               .executor(Runnable::run)
               .recordStats(() -> counts)
-              .maximumWeight(capacity)
+              .maximumWeight(capacity - setAside)
               .<Key<?>, Sized>weigher(
                   (key, value) ->
                       (int) Math.min(Integer.MAX_VALUE, value.bytes() + BYTES_PER_ENTRY))
@@ -84,7 +85,21 @@ public final class Cache {
   }
 
   public long bytes() {
-    return entries().policy().eviction().orElseThrow().weightedSize().orElseThrow();
+    return entries().policy().eviction().orElseThrow().weightedSize().orElseThrow() + setAside;
+  }
+
+  /**
+   * Counts so many bytes that are kept elsewhere, in steps: each makes the cache tune itself anew.
+   */
+  void setAside(long bytes) {
+    long step = capacity / 128 + 1;
+    long rounded = Math.min(capacity, (bytes + step - 1) / step * step);
+    if (rounded != setAside) {
+      synchronized (this) {
+        setAside = rounded;
+        entries().policy().eviction().orElseThrow().setMaximum(capacity - rounded);
+      }
+    }
   }
 
   /** Whether this many values can come in at once without pushing out most others. */

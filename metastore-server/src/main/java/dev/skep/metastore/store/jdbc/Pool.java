@@ -64,9 +64,13 @@ public final class Pool implements AutoCloseable {
     return connections.waitingCalls();
   }
 
-  /** To note before reading, for {@link #isUnchangedSince}. */
+  public boolean isEmbedded() {
+    return dialect.isEmbedded();
+  }
+
+  /** To note before reading, for {@link #isUnchangedSince}. Constant on a database server. */
   public long generation() {
-    return commits.get();
+    return dialect.isEmbedded() ? commits.get() : 0;
   }
 
   /** Whether it is known, without asking the database, that nothing has been committed. */

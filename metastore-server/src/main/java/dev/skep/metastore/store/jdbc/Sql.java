@@ -11,12 +11,16 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -74,8 +78,11 @@ public final class Sql {
   private final List<String> waiting = new ArrayList<>();
   private final List<@Nullable Object> waitingValues = new ArrayList<>();
 
-  /** Who wants the row of a waiting query, by that query's place among the waiting. */
+  /** Who wants the rows of a waiting query, by that query's place among the waiting. */
   private final Map<Integer, Visitor> waitingVisitors = new HashMap<>();
+
+  private long commandCount;
+  private long sendings;
 
   /** On a connection outside the pool. */
   public Sql(Connection connection, Dialect dialect, boolean combines) {
@@ -131,6 +138,7 @@ public final class Sql {
   /**
    * One index lookup for each key. Given an IN list, PostgreSQL reads all of a table's partitions
    * until its statistics have learnt that they are many. OFFSET stops it from making this a join.
+   * The subquery hides the number of keys, or for a few it would plan the statement anew each time.
    */
   private static String forEachKey(String query, List<?> keys, List<Object> values) {
     values.add(
@@ -138,7 +146,7 @@ public final class Sql {
         keys.stream()
             .distinct()
             .toArray(size -> (Object[]) Array.newInstance(keys.get(0).getClass(), size)));
-    return "SELECT found.* FROM unnest(?) AS wanted, LATERAL ("
+    return "SELECT found.* FROM unnest((SELECT ?)) AS wanted, LATERAL ("
         + query
         + " = wanted OFFSET 0) AS found";
   }
@@ -158,24 +166,21 @@ public final class Sql {
         fetchSize,
         values,
         statement -> {
-          try (ResultSet rows = statement.getResultSet()) {
-            while (rows.next()) {
-              activity.progressed();
-              visitor.visit(rows);
-            }
-          }
+          showRows(statement, visitor);
           return 0;
         });
   }
 
   /** Runs a command now, and returns how many rows matched. */
   public int count(String command, @Nullable Object... values) {
+    commandCount++;
     return execute(command, 0, Arrays.asList(values), Statement::getUpdateCount);
   }
 
   /** Runs a command before any later statement. It may fail only then. */
   public void update(String command, @Nullable Object... values) {
     if (combines && waiting.size() < MAX_WAITING && isSmall(Arrays.asList(values))) {
+      commandCount++;
       waiting.add(command);
       Collections.addAll(waitingValues, values);
     } else {
@@ -183,13 +188,35 @@ public final class Sql {
     }
   }
 
-  /** Runs a query of one row along with the next statement, or at the {@link #flush}. */
-  void selectWithNext(String query, Visitor visitor) {
+  /** Rises with each command, whether it has been sent or still waits. Queries do not count. */
+  public long commandCount() {
+    return commandCount;
+  }
+
+  /**
+   * Runs a query with small values before any later statement, and in the same round trip. To ask
+   * for its rows before that sends it at once.
+   */
+  public <T> Supplier<List<T>> listWithNext(String query, Mapper<T> mapper, Object... values) {
+    List<T> found = new ArrayList<>();
+    long before = sendings;
+    selectWithNext(query, row -> found.add(mapper.map(row)), values);
+    return () -> {
+      if (sendings == before) {
+        flush();
+      }
+      return found;
+    };
+  }
+
+  /** Runs a query along with the next statement, or at the {@link #flush}. */
+  void selectWithNext(String query, Visitor visitor, Object... values) {
     if (combines) {
       waitingVisitors.put(waiting.size(), visitor);
       waiting.add(query);
+      Collections.addAll(waitingValues, values);
     } else {
-      select(query, 0, List.of(), visitor);
+      select(query, 0, Arrays.asList(values), visitor);
     }
   }
 
@@ -204,6 +231,7 @@ public final class Sql {
     if (!waiting.isEmpty() && !isSmall(values)) {
       flush();
     }
+    sendings++;
     int earlier = waiting.size();
     waiting.add(last);
     waitingValues.addAll(values);
@@ -217,20 +245,22 @@ public final class Sql {
             waitingValues.clear();
             statement.execute();
             for (int i = 0; i < earlier; i++) {
-              showRow(statement, waitingVisitors.remove(i));
+              showRows(statement, waitingVisitors.remove(i));
               statement.getMoreResults();
             }
-            showRow(statement, waitingVisitors.remove(earlier));
+            showRows(statement, waitingVisitors.remove(earlier));
             return outcome.read(statement);
           }
         });
   }
 
-  private static void showRow(Statement statement, @Nullable Visitor visitor) throws SQLException {
+  private void showRows(Statement statement, @Nullable Visitor visitor) throws SQLException {
     if (visitor != null) {
-      try (ResultSet row = statement.getResultSet()) {
-        row.next();
-        visitor.visit(row);
+      try (ResultSet rows = statement.getResultSet()) {
+        while (rows.next()) {
+          activity.progressed();
+          visitor.visit(rows);
+        }
       }
     }
   }
@@ -254,7 +284,9 @@ public final class Sql {
       size +=
           value instanceof byte[] bytes
               ? bytes.length
-              : value instanceof String text ? text.length() : 0;
+              : value instanceof String text
+                  ? text.length()
+                  : value instanceof Object[] array ? size(Arrays.asList(array)) : 0;
     }
     return size;
   }
@@ -270,7 +302,12 @@ public final class Sql {
     if (items.isEmpty()) {
       return;
     }
-    String row = "(" + marks(valuesOf.apply(items.iterator().next()).size()) + ")";
+    if (dialect == Dialect.POSTGRESQL && items.size() > MAX_ROWS_AT_ONCE) {
+      insertArrays(into, ending, items, valuesOf);
+      return;
+    }
+    // No spaces, or a full batch could be too long for MySQL's driver to keep it prepared.
+    String row = "(?" + ",?".repeat(valuesOf.apply(items.iterator().next()).size() - 1) + ")";
     String command = "INSERT INTO " + into + " VALUES " + row;
     if (combines && items.size() <= MAX_ROWS_AT_ONCE) {
       Object[] values = items.stream().flatMap(item -> valuesOf.apply(item).stream()).toArray();
@@ -282,6 +319,50 @@ public final class Sql {
     batch(command + ending, items, valuesOf);
   }
 
+  /** Sends each column as an array, which for many rows costs both ends less than a batch. */
+  private <T> void insertArrays(
+      String into, String ending, Collection<T> items, Function<T, List<?>> valuesOf) {
+    List<List<?>> rows = new ArrayList<>();
+    long bytes = 0;
+    for (Iterator<T> left = items.iterator(); left.hasNext(); ) {
+      List<?> row = valuesOf.apply(left.next());
+      if (isSmall(row)) {
+        rows.add(row);
+        bytes += size(row);
+      } else {
+        // The driver would copy it several times to make an array.
+        update(
+            "INSERT INTO " + into + " VALUES (" + marks(row.size()) + ")" + ending, row.toArray());
+      }
+      if (!rows.isEmpty()
+          && (!left.hasNext()
+              || rows.size() == dialect.rowsPerBatch()
+              || bytes > MAX_BATCH_BYTES)) {
+        update(
+            "INSERT INTO "
+                + into
+                + " SELECT unnest(?)"
+                + ", unnest(?)".repeat(row.size() - 1)
+                + ending,
+            IntStream.range(0, row.size()).mapToObj(place -> column(rows, place)).toArray());
+        rows.clear();
+        bytes = 0;
+      }
+    }
+  }
+
+  /** An array of the type of its values. Only text may be null in every row. */
+  private static Object column(List<List<?>> rows, int place) {
+    List<?> cells = rows.stream().map(row -> row.get(place)).toList();
+    Class<?> type =
+        cells.stream()
+            .filter(Objects::nonNull)
+            .findFirst()
+            .<Class<?>>map(Object::getClass)
+            .orElse(String.class);
+    return cells.toArray((Object[]) Array.newInstance(type, cells.size()));
+  }
+
   /** Runs a command once for each item, in as few round trips as the driver can. */
   public <T> void batch(String command, Collection<T> items, Function<T, List<?>> valuesOf) {
     if (items.size() <= MAX_WAITING_BATCH) {
@@ -289,6 +370,7 @@ public final class Sql {
       return;
     }
     flush();
+    commandCount++;
     talk(
         () -> {
           try (PreparedStatement statement = connection.prepareStatement(command)) {

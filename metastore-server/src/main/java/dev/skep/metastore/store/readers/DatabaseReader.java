@@ -7,9 +7,12 @@ import dev.skep.metastore.store.format.StoredDatabase;
 import dev.skep.metastore.store.jdbc.Pool;
 import dev.skep.metastore.store.jdbc.Sql;
 import dev.skep.metastore.store.rows.DatabaseRows;
+import dev.skep.metastore.store.rows.Grounds;
+import dev.skep.metastore.store.rows.StampRows;
 import java.util.List;
 import java.util.Optional;
 import org.apache.hadoop.hive.metastore.api.TableMeta;
+import org.jspecify.annotations.Nullable;
 
 /** Reads databases and their lists of tables through the cache, and never stale. */
 public final class DatabaseReader {
@@ -36,11 +39,13 @@ public final class DatabaseReader {
 
   private final Pool pool;
   private final Cache cache;
+  private final StampReader stamps;
   private final SharedLoads<DatabaseName, Optional<StoredDatabase>> definitions =
       new SharedLoads<>();
   private final SharedLoads<DatabaseName, Optional<TableListing>> listings = new SharedLoads<>();
 
-  public DatabaseReader(Pool pool, Cache cache) {
+  public DatabaseReader(Pool pool, Cache cache, StampReader stamps) {
+    this.stamps = stamps;
     this.pool = pool;
     this.cache = cache;
   }
@@ -52,9 +57,11 @@ public final class DatabaseReader {
       return Optional.of(known.database());
     }
     long generation = pool.generation();
-    if (known != null
-        && stamps(name).filter(now -> now.definition() == known.database().stamp).isPresent()) {
-      return Optional.of(cache.put(key, new Definition(known.database(), generation)).database());
+    if (known != null && stampsIfUnchanged(known.database(), Grounds.NONE).found().isPresent()) {
+      if (known.generation() != generation) {
+        cache.put(key, new Definition(known.database(), generation));
+      }
+      return Optional.of(known.database());
     }
     return definitions.get(name, earlier -> false, () -> pool.read(sql -> load(sql, key)));
   }
@@ -66,19 +73,53 @@ public final class DatabaseReader {
         .map(database -> cache.put(key, new Definition(database, generation)).database());
   }
 
-  private Optional<DatabaseRows.Stamps> stamps(DatabaseName name) {
-    return pool.read(sql -> new DatabaseRows(sql).stamps(name));
+  /** By id. A database's name is part of its definition, so the stamp vouches for that too. */
+  private Checked<Optional<DatabaseRows.Stamps>> stampsIfUnchanged(
+      StoredDatabase known, Grounds grounds) {
+    StampRows.Answer answer =
+        stamps.ask(new StampRows.Question(List.of(), List.of(known.id), grounds));
+    return new Checked<>(
+        Optional.ofNullable(answer.databases().get(known.id))
+            .filter(now -> now.definition() == known.stamp),
+        answer.confirms(grounds));
+  }
+
+  private Checked<Optional<DatabaseRows.Stamps>> stamps(DatabaseName name, Grounds grounds) {
+    DefinitionKey key = new DefinitionKey(name);
+    Definition known = cache.get(key);
+    if (known != null) {
+      Checked<Optional<DatabaseRows.Stamps>> read = stampsIfUnchanged(known.database(), grounds);
+      if (read.found().isPresent()) {
+        return read;
+      }
+      cache.remove(key);
+    }
+    return new Checked<>(
+        pool.read(sql -> load(sql, key).flatMap(found -> new DatabaseRows(sql).stamps(name))),
+        false);
   }
 
   /** The tables of a database by name, if it exists. The structs are shared: do not change them. */
   public Optional<List<TableMeta>> tables(DatabaseName name) {
-    ListingKey key = new ListingKey(name);
-    TableListing known = cache.get(key);
+    return tables(name, Grounds.NONE).found();
+  }
+
+  /** The same, and whether these grounds stand. */
+  public Checked<Optional<List<TableMeta>>> tables(DatabaseName name, Grounds grounds) {
+    TableListing known = cache.get(new ListingKey(name));
     if (known != null && pool.isUnchangedSince(known.generation)) {
-      return Optional.of(known.tables());
+      return new Checked<>(Optional.of(known.tables()), false);
     }
     long generation = pool.generation();
-    Optional<Long> stamp = stamps(name).map(DatabaseRows.Stamps::tables);
+    Checked<Optional<DatabaseRows.Stamps>> read = stamps(name, grounds);
+    return new Checked<>(
+        tables(name, known, read.found().map(DatabaseRows.Stamps::tables), generation),
+        read.isConfirmed());
+  }
+
+  private Optional<List<TableMeta>> tables(
+      DatabaseName name, @Nullable TableListing known, Optional<Long> stamp, long generation) {
+    ListingKey key = new ListingKey(name);
     if (stamp.isEmpty()) {
       return Optional.empty();
     }

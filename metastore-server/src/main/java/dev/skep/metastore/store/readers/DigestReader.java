@@ -9,6 +9,7 @@ import dev.skep.metastore.store.format.PartitionSum;
 import dev.skep.metastore.store.format.TableDigest;
 import dev.skep.metastore.store.jdbc.LargeRows;
 import dev.skep.metastore.store.jdbc.Pool;
+import dev.skep.metastore.store.rows.CensusRows;
 import dev.skep.metastore.store.rows.SurveyRows;
 import dev.skep.metastore.store.rows.SurveyRows.Definition;
 import dev.skep.metastore.store.rows.SurveyRows.Stamp;
@@ -30,6 +31,9 @@ import org.jspecify.annotations.Nullable;
  * <p>The function that makes one must give the same for a definition in every call.
  */
 public final class DigestReader {
+  /** About the least that a digest takes in the cache. */
+  private static final int LEAST_BYTES = 500;
+
   private record DigestKey(long tableId) implements Cache.Key<TableDigest> {
     @Override
     public Class<TableDigest> type() {
@@ -79,10 +83,15 @@ public final class DigestReader {
 
   /**
    * Caches as many digests as there is room for. It leaves out the very large tables: one that does
-   * not fit the heap must not end a server at each start.
+   * not fit the heap must not end a server at each start. With more tables than can possibly fit it
+   * does nothing, since each search then reads most of them anyway.
    */
   public void warm(Function<Definition, TableDigest> maker, BooleanSupplier isStopping) {
     Pass pass = new Pass(maker, (digest, partitions) -> {}, false);
+    int most = (int) Math.min(Integer.MAX_VALUE - 1, pass.room / LEAST_BYTES);
+    if (pool.read(sql -> new CensusRows(sql).hasMoreTablesThan(most))) {
+      return;
+    }
     for (Stamp stamp : stamps(null)) {
       if (pass.room < 0 || isStopping.getAsBoolean()) {
         return;

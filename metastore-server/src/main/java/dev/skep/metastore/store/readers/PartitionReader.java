@@ -10,7 +10,6 @@ import dev.skep.metastore.store.jdbc.Pool;
 import dev.skep.metastore.store.jdbc.Sql;
 import dev.skep.metastore.store.rows.DescriptorRows;
 import dev.skep.metastore.store.rows.PartitionIndex;
-import dev.skep.metastore.store.rows.PartitionLog;
 import dev.skep.metastore.store.rows.PartitionRows;
 import dev.skep.metastore.store.rows.TableRows;
 import java.util.HashMap;
@@ -19,12 +18,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Reads partitions through the cache, and never stale. Each result is from one moment, and holds
- * only compact rows: no connection is in use while a reply is written. A missing table gives
- * nothing.
+ * only compact rows: no connection is in use while a reply is written. A call gives the version of
+ * the table that it has found current, and gets that or a later one. A table that has gone since
+ * gives nothing.
  */
 public final class PartitionReader {
   /** A table, and the index of its partitions. */
@@ -32,13 +31,6 @@ public final class PartitionReader {
 
   /** A table, and some of its partitions in order of name. */
   public record Found(StoredTable table, List<StoredPartition> partitions) {}
-
-  private record IndexKey(long tableId) implements Cache.Key<PartitionIndex> {
-    @Override
-    public Class<PartitionIndex> type() {
-      return PartitionIndex.class;
-    }
-  }
 
   private record DescriptorsWanted(long definitionStamp, List<Long> ids) {}
 
@@ -52,7 +44,7 @@ public final class PartitionReader {
   private final Pool pool;
   private final Cache cache;
   private final TableReader tables;
-  private final SharedLoads<TableName, Optional<Indexed>> indexLoads = new SharedLoads<>();
+  private final IndexReader indexes;
   private final SharedLoads<Long, ChosenPartitions> rowLoads = new SharedLoads<>();
   private final SharedLoads<DescriptorsWanted, Optional<Map<Long, Descriptor>>> descriptorLoads =
       new SharedLoads<>();
@@ -64,72 +56,55 @@ public final class PartitionReader {
     this.pool = pool;
     this.cache = cache;
     this.tables = tables;
+    indexes = new IndexReader(pool, cache, tables);
   }
 
-  public Optional<Indexed> index(TableName name) {
-    return tables.current(name).flatMap(this::index);
+  /**
+   * What {@code query} makes of the index. It runs again if the table changes meanwhile. It must
+   * make all its selections before it returns, and read nothing else from the database.
+   */
+  public <T> Optional<T> query(TableRows.Version version, Function<Indexed, T> query) {
+    return indexes
+        .atLeast(version)
+        .flatMap(
+            indexed ->
+                unlessOutdated(indexed, query)
+                    .or(() -> pool.snapshot(sql -> indexes.within(sql, indexed).map(query))));
   }
 
-  private Optional<Indexed> index(TableRows.Version version) {
-    IndexKey key = new IndexKey(version.table().id());
-    PartitionIndex known = cache.get(key);
-    if (known != null && known.stamp == version.stamps().partitions()) {
-      return Optional.of(new Indexed(version.table(), known));
+  private static <T> Optional<T> unlessOutdated(Indexed indexed, Function<Indexed, T> query) {
+    try {
+      return Optional.of(query.apply(indexed));
+    } catch (IndexReader.Outdated e) {
+      return Optional.empty();
     }
-    TableName name = version.table().name();
-    return indexLoads.get(
-        name,
-        earlier ->
-            earlier
-                .filter(indexed -> indexed.table().stamp == version.table().stamp)
-                .filter(indexed -> indexed.index().stamp == version.stamps().partitions())
-                .isPresent(),
-        () -> pool.snapshot(sql -> catchUp(sql, name, cache.get(key))));
-  }
-
-  private Optional<Indexed> catchUp(Sql sql, TableName name, @Nullable PartitionIndex base) {
-    return tables.current(sql, name).map(version -> catchUp(sql, version, base));
-  }
-
-  /** The index of this version: the base with the changes since, or else one that is read whole. */
-  private Indexed catchUp(Sql sql, TableRows.Version version, @Nullable PartitionIndex base) {
-    StoredTable table = version.table();
-    TableRows.Stamps stamps = version.stamps();
-    if (base != null && base.stamp == stamps.partitions()) {
-      return new Indexed(table, base);
-    }
-    PartitionRows rows = new PartitionRows(sql, table);
-    PartitionLog log = new PartitionLog(sql, table.id());
-    PartitionIndex index =
-        Optional.ofNullable(base)
-            .flatMap(
-                old ->
-                    log.since(old, stamps.partitionVersion())
-                        .map(names -> old.with(stamps, names, rows.listed(names))))
-            .orElseGet(() -> PartitionIndex.of(stamps, rows.allListed()));
-    return new Indexed(table, cache.put(new IndexKey(table.id()), index));
   }
 
   /** The partitions that {@code choose} picks from the index. It must keep them in order. */
   public Optional<Found> select(
-      TableName name, Function<Indexed, List<PartitionIndex.Entry>> choose) {
-    return index(name).flatMap(indexed -> select(indexed, choose));
+      TableRows.Version version, Function<Indexed, List<PartitionIndex.Entry>> choose) {
+    return indexes.atLeast(version).flatMap(indexed -> select(indexed, choose));
   }
 
   private Optional<Found> select(
       Indexed indexed, Function<Indexed, List<PartitionIndex.Entry>> choose) {
-    StoredTable table = indexed.table();
-    ChosenPartitions chosen = new ChosenPartitions(cache, indexed, choose.apply(indexed));
+    Optional<ChosenPartitions> chosen =
+        unlessOutdated(indexed, choose).map(some -> new ChosenPartitions(cache, indexed, some));
+    return chosen
+        .flatMap(some -> fetch(indexed.table(), some))
+        .or(() -> pool.snapshot(sql -> selectAgain(sql, indexed, choose, chosen)));
+  }
+
+  /** Nothing if the table has changed since its index was read. */
+  private Optional<Found> fetch(StoredTable table, ChosenPartitions chosen) {
     if (chosen.gaps() > ChosenPartitions.MAX_LOOKUPS) {
       fetchMany(table.id(), chosen);
     } else if (chosen.gaps() > 0) {
       pool.read(chosen::fetch);
     }
-    Optional<Found> found =
-        chosen.gaps() > 0
-            ? Optional.empty()
-            : sharedDescriptors(table, chosen.descriptorIds()).map(chosen::join);
-    return found.or(() -> pool.snapshot(sql -> selectAgain(sql, indexed, choose, chosen)));
+    return chosen.gaps() > 0
+        ? Optional.empty()
+        : sharedDescriptors(table, chosen.descriptorIds()).map(chosen::join);
   }
 
   /** Takes what other calls have fetched or are fetching, and then the rest. */
@@ -159,29 +134,33 @@ public final class PartitionReader {
       Sql sql,
       Indexed indexed,
       Function<Indexed, List<PartitionIndex.Entry>> choose,
-      ChosenPartitions earlier) {
-    return catchUp(sql, indexed.table().name(), indexed.index())
+      Optional<ChosenPartitions> earlier) {
+    return indexes
+        .within(sql, indexed)
         .map(
-            now ->
-                complete(
-                    sql,
-                    now.table(),
-                    new ChosenPartitions(cache, now, choose.apply(now)).borrowFrom(earlier)));
+            now -> {
+              ChosenPartitions chosen = new ChosenPartitions(cache, now, choose.apply(now));
+              earlier.ifPresent(chosen::borrowFrom);
+              return complete(sql, now.table(), chosen);
+            });
   }
 
-  /** The partitions with these names. It does not load the index of a table just for a few. */
-  public Optional<Found> named(TableName name, Function<StoredTable, List<String>> names) {
-    return tables.current(name).flatMap(version -> named(name, version, names));
+  /** The partitions with these names. It loads no index and no block of one just for them. */
+  public Optional<Found> named(
+      TableRows.Version version, Function<StoredTable, List<String>> names) {
+    Optional<Indexed> known =
+        indexes.knows(version.table()) ? indexes.atLeast(version) : Optional.empty();
+    return known
+        .flatMap(
+            indexed ->
+                chooseNamed(indexed, names.apply(indexed.table()))
+                    .flatMap(chosen -> fetch(indexed.table(), chosen)))
+        .or(() -> pool.snapshot(sql -> namedNow(sql, version.table().name(), names)));
   }
 
-  private Optional<Found> named(
-      TableName name, TableRows.Version version, Function<StoredTable, List<String>> names) {
-    if (cache.get(new IndexKey(version.table().id())) == null) {
-      return pool.snapshot(
-          sql -> tables.current(sql, name).map(now -> named(sql, now, names.apply(now.table()))));
-    }
-    return index(version)
-        .flatMap(indexed -> select(indexed, now -> now.index().named(names.apply(now.table()))));
+  private Optional<Found> namedNow(
+      Sql sql, TableName name, Function<StoredTable, List<String>> names) {
+    return tables.current(sql, name).map(now -> named(sql, now, names.apply(now.table())));
   }
 
   /** The partitions with these names, within a snapshot that has this version of the table. */
@@ -202,15 +181,14 @@ public final class PartitionReader {
             chosen -> cachedDescriptors(version.table(), chosen.descriptorIds()).map(chosen::join));
   }
 
-  /** Nothing unless the cache has the index of this version. */
+  /** Nothing unless the cache has the index of this version, with the blocks of these names. */
   private Optional<ChosenPartitions> chooseFromCachedIndex(
       TableRows.Version version, List<String> names) {
-    return Optional.ofNullable(cache.get(new IndexKey(version.table().id())))
-        .filter(index -> index.stamp == version.stamps().partitions())
-        .map(
-            index ->
-                new ChosenPartitions(
-                    cache, new Indexed(version.table(), index), index.named(names)));
+    return indexes.cached(version).flatMap(indexed -> chooseNamed(indexed, names));
+  }
+
+  private Optional<ChosenPartitions> chooseNamed(Indexed indexed, List<String> names) {
+    return indexed.index().named(names).map(some -> new ChosenPartitions(cache, indexed, some));
   }
 
   /** Fetches what is missing, from a snapshot that has this version of the table. */

@@ -59,16 +59,12 @@ public final class StatisticsReader {
     this.tables = tables;
   }
 
-  public Optional<OfTable> ofTable(TableName name, Engine engine) {
-    return tables
-        .find(name)
-        .flatMap(
-            table -> {
-              Known known = cache.get(new StampKey(table.stamp, engine));
-              return known != null
-                  ? Optional.of(new OfTable(table, known.statistics()))
-                  : loadShared(table, engine);
-            });
+  /** For a version of the table that is current. */
+  public Optional<OfTable> ofTable(StoredTable table, Engine engine) {
+    Known known = cache.get(new StampKey(table.stamp, engine));
+    return known != null
+        ? Optional.of(new OfTable(table, known.statistics()))
+        : loadShared(table, engine);
   }
 
   private Optional<OfTable> loadShared(StoredTable table, Engine engine) {

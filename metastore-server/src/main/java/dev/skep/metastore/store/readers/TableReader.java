@@ -1,8 +1,7 @@
 package dev.skep.metastore.store.readers;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.skep.metastore.model.DatabaseName;
+import dev.skep.metastore.model.Lazy;
 import dev.skep.metastore.model.TableName;
 import dev.skep.metastore.store.cache.Cache;
 import dev.skep.metastore.store.cache.SharedLoads;
@@ -10,6 +9,8 @@ import dev.skep.metastore.store.format.StoredTable;
 import dev.skep.metastore.store.jdbc.LargeRows;
 import dev.skep.metastore.store.jdbc.Pool;
 import dev.skep.metastore.store.jdbc.Sql;
+import dev.skep.metastore.store.rows.Grounds;
+import dev.skep.metastore.store.rows.StampRows;
 import dev.skep.metastore.store.rows.TableRows;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -21,6 +22,9 @@ import java.util.Optional;
 public final class TableReader {
   private static final int BATCH = 512;
   private static final int BYTES_PER_TABLE = 800;
+
+  /** Stamps that no table has. */
+  private static final TableRows.Stamps UNKNOWN = new TableRows.Stamps(0, 0, 0);
 
   private record Batch(DatabaseName database, List<String> names) {}
 
@@ -40,12 +44,14 @@ public final class TableReader {
 
   private final Pool pool;
   private final Cache cache;
+  private final StampReader stamps;
   private final SharedLoads<Batch, Map<String, TableRows.Version>> loads = new SharedLoads<>();
 
   /** A table that the cache has no room for is still there once, however many calls send it. */
   private final Map<TableName, StoredTable> inUse = Cache.whileInUse();
 
-  public TableReader(Pool pool, Cache cache) {
+  public TableReader(Pool pool, Cache cache, StampReader stamps) {
+    this.stamps = stamps;
     this.pool = pool;
     this.cache = cache;
   }
@@ -56,14 +62,22 @@ public final class TableReader {
 
   /** Those of these tables that exist, once each, in the order given. */
   public List<StoredTable> find(DatabaseName database, List<String> names) {
+    return find(database, names, Grounds.NONE).found();
+  }
+
+  /** The same, and whether these grounds stand. */
+  public Checked<List<StoredTable>> find(
+      DatabaseName database, List<String> names, Grounds grounds) {
     List<String> distinct = names.stream().distinct().toList();
     List<StoredTable> tables = new ArrayList<>();
     long bytes = 0;
+    boolean isConfirmed = false;
     for (int start = 0; start < distinct.size(); start += BATCH) {
       List<String> batch = distinct.subList(start, Math.min(distinct.size(), start + BATCH));
-      Map<String, TableRows.Version> found = current(new Batch(database, batch));
+      Checked<Map<String, TableRows.Version>> read = current(new Batch(database, batch), grounds);
+      isConfirmed = read.isConfirmed();
       for (String name : batch) {
-        TableRows.Version version = found.get(name);
+        TableRows.Version version = read.found().get(name);
         if (version != null) {
           tables.add(version.table());
           bytes += version.table().wire().length + BYTES_PER_TABLE / 2;
@@ -71,19 +85,27 @@ public final class TableReader {
       }
       LargeRows.checkTotal(bytes, "tables", database);
     }
-    return tables;
+    return new Checked<>(tables, isConfirmed);
   }
 
   /** The version that was last seen, which may be stale. */
-  Optional<TableRows.Version> remembered(TableName name) {
+  public Optional<TableRows.Version> remembered(TableName name) {
     return Optional.ofNullable(cache.get(new NameKey(name))).map(Seen::version);
   }
 
-  Optional<TableRows.Version> current(TableName name) {
-    Seen seen = cache.get(new NameKey(name));
-    return seen != null && pool.isUnchangedSince(seen.generation())
-        ? Optional.of(seen.version())
-        : Optional.ofNullable(current(batchOf(name)).get(name.table()));
+  /** The table with the stamp of its partitions. */
+  public Optional<TableRows.Version> current(TableName name) {
+    return current(name, Grounds.NONE).found();
+  }
+
+  /** The same, and whether these grounds stand. */
+  public Checked<Optional<TableRows.Version>> current(TableName name, Grounds grounds) {
+    Seen seen = pool.isEmbedded() ? cache.get(new NameKey(name)) : null;
+    if (seen != null && grounds.equals(Grounds.NONE) && pool.isUnchangedSince(seen.generation())) {
+      return new Checked<>(Optional.of(seen.version()), true);
+    }
+    Checked<Map<String, TableRows.Version>> read = current(batchOf(name), grounds);
+    return new Checked<>(Optional.ofNullable(read.found().get(name.table())), read.isConfirmed());
   }
 
   /** The same on a connection, with which it must not wait for another call's load. */
@@ -95,21 +117,32 @@ public final class TableReader {
     return new Batch(name.database(), List.of(name.table()));
   }
 
-  private Map<String, TableRows.Version> current(Batch batch) {
-    Map<String, StoredTable> known = known(batch);
-    Map<String, TableRows.Version> found =
-        known.isEmpty() ? new HashMap<>() : pool.read(sql -> unchanged(sql, batch, known));
+  /** With no table to check, the grounds are not asked about, and so not confirmed. */
+  private Checked<Map<String, TableRows.Version>> current(Batch batch, Grounds grounds) {
+    List<Seen> known = known(batch);
+    Map<String, TableRows.Version> found = new HashMap<>();
+    boolean isConfirmed = false;
+    if (!known.isEmpty()) {
+      long generation = pool.generation();
+      StampRows.Answer answer = stamps.ask(question(known, grounds));
+      found = unchanged(known, answer, generation);
+      isConfirmed = answer.confirms(grounds);
+    }
     if (found.size() < batch.names().size()) {
       Batch rest = without(batch, found);
       // A load that is under way may be too old. The next one then has only stamps to check.
       found.putAll(loads.get(rest, earlier -> false, () -> pool.read(sql -> load(sql, rest))));
+      // The grounds were confirmed before that load, and may have been revoked since.
+      isConfirmed = false;
     }
-    return found;
+    return new Checked<>(found, isConfirmed);
   }
 
   private Map<String, TableRows.Version> load(Sql sql, Batch batch) {
     long generation = pool.generation();
-    Map<String, TableRows.Version> found = unchanged(sql, batch, known(batch));
+    List<Seen> known = known(batch);
+    Map<String, TableRows.Version> found =
+        unchanged(known, StampRows.answer(sql, List.of(question(known, Grounds.NONE))), generation);
     for (TableRows.Version version :
         new TableRows(sql).load(batch.database(), without(batch, found).names())) {
       TableName name = version.table().name();
@@ -121,41 +154,46 @@ public final class TableReader {
   }
 
   /** What is remembered of these tables, which may be stale. */
-  private Map<String, StoredTable> known(Batch batch) {
-    Map<String, StoredTable> known = new HashMap<>();
+  private List<Seen> known(Batch batch) {
+    List<Seen> known = new ArrayList<>(batch.names().size());
     for (String table : batch.names()) {
       TableName name = new TableName(batch.database(), table);
       Seen seen = cache.get(new NameKey(name));
-      StoredTable last = seen == null ? inUse.get(name) : seen.version().table();
-      if (last != null) {
-        known.put(table, last);
+      StoredTable sent = seen == null ? inUse.get(name) : null;
+      if (seen != null) {
+        known.add(seen);
+      } else if (sent != null) {
+        known.add(new Seen(new TableRows.Version(sent, UNKNOWN), 0));
       }
     }
     return known;
   }
 
+  /** By id. A table's name is part of its definition, so the stamp vouches for that too. */
+  private static StampRows.Question question(List<Seen> known, Grounds grounds) {
+    return new StampRows.Question(
+        Lazy.map(known, seen -> seen.version().table().id()), List.of(), grounds);
+  }
+
   /** Those of the known tables that are current. The others are forgotten. */
   private Map<String, TableRows.Version> unchanged(
-      Sql sql, Batch batch, Map<String, StoredTable> known) {
-    long generation = pool.generation();
+      List<Seen> known, StampRows.Answer answer, long generation) {
     Map<String, TableRows.Version> found = new HashMap<>();
-    for (Map.Entry<String, TableRows.Stamps> row :
-        new TableRows(sql).stamps(batch.database(), List.copyOf(known.keySet()))) {
-      StoredTable table = requireNonNull(known.get(row.getKey()));
-      if (table.stamp == row.getValue().definition()) {
-        TableRows.Version version = new TableRows.Version(table, row.getValue());
-        found.put(
-            row.getKey(),
-            cache.put(new NameKey(table.name()), new Seen(version, generation)).version());
+    for (Seen seen : known) {
+      StoredTable table = seen.version().table();
+      TableRows.Stamps now = answer.tables().get(table.id());
+      if (now == null || now.definition() != table.stamp) {
+        cache.remove(new NameKey(table.name()));
+        inUse.remove(table.name(), table);
+        continue;
       }
+      Seen current = new Seen(new TableRows.Version(table, now), generation);
+      // A put takes the cache's lock, which a plain read should not.
+      if (!current.equals(seen)) {
+        cache.put(new NameKey(table.name()), current);
+      }
+      found.put(table.name().table(), current.version());
     }
-    known.forEach(
-        (name, table) -> {
-          if (!found.containsKey(name)) {
-            cache.remove(new NameKey(table.name()));
-            inUse.remove(table.name(), table);
-          }
-        });
     return found;
   }
 

@@ -67,6 +67,12 @@ public final class ClaimRows {
     return List.copyOf(claims);
   }
 
+  /** Whether anything lives in or under a directory. */
+  public boolean anyWithin(Location directory) {
+    return within(directory, IN_RANGE).stream()
+        .anyMatch(claim -> directory.contains(claim.location()));
+  }
+
   /** The claims on exactly these directories. */
   public List<DirectoryClaim> at(Collection<Location> directories) {
     Set<Location> wanted = new HashSet<>(directories);
@@ -125,9 +131,9 @@ public final class ClaimRows {
   }
 
   void add(Collection<DirectoryClaim> claims) {
-    sql.batch(
-        "INSERT INTO skep_locations (owner_id, kind, table_id, path_key, location) VALUES (?, ?, ?,"
-            + " ?, ?)",
+    sql.insertAll(
+        "skep_locations (owner_id, kind, table_id, path_key, location)",
+        "",
         claims,
         claim ->
             List.of(

@@ -2,18 +2,25 @@ package dev.skep.metastore.store.rows;
 
 import dev.skep.metastore.model.DatabaseName;
 import dev.skep.metastore.model.Names;
+import dev.skep.metastore.model.TableName;
 import dev.skep.metastore.store.format.Codec;
 import dev.skep.metastore.store.format.DirectoryClaim;
 import dev.skep.metastore.store.format.Ids;
 import dev.skep.metastore.store.format.StoredDatabase;
 import dev.skep.metastore.store.jdbc.Sql;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.apache.hadoop.hive.metastore.api.Database;
 
 /** Databases. */
 public final class DatabaseRows {
   private static final String BY_NAME = " WHERE catalog_name = ? AND name = ?";
+
+  private static final String WHOLE =
+      "SELECT id, definition_stamp, body FROM skep_databases" + BY_NAME;
 
   /** The versions of a database's definition and of its list of tables. */
   public record Stamps(long definition, long tables) {}
@@ -38,16 +45,29 @@ public final class DatabaseRows {
   }
 
   public Optional<StoredDatabase> find(DatabaseName name) {
-    return find(name, "");
+    return select(WHOLE, name, DatabaseRows::read);
   }
 
-  private Optional<StoredDatabase> find(DatabaseName name, String locking) {
-    return select(
-        "SELECT id, definition_stamp, body FROM skep_databases" + BY_NAME + locking,
-        name,
-        row ->
-            new StoredDatabase(
-                row.getLong(1), row.getLong(2), Codec.decode(row.getBytes(3), new Database())));
+  /** The database of a table, unless that table exists. */
+  public Optional<StoredDatabase> findLacking(TableName table) {
+    DatabaseName name = table.database();
+    return table.isPossible()
+        ? sql.one(
+            WHOLE
+                + " AND (SELECT 1 FROM skep_tables t WHERE t.catalog_name = ? AND t.database_name ="
+                + " ? AND t.name = ?) IS NULL",
+            DatabaseRows::read,
+            name.catalog(),
+            name.database(),
+            name.catalog(),
+            name.database(),
+            table.table())
+        : Optional.empty();
+  }
+
+  private static StoredDatabase read(ResultSet row) throws SQLException {
+    return new StoredDatabase(
+        row.getLong(1), row.getLong(2), Codec.decode(row.getBytes(3), new Database()));
   }
 
   /** The name of the database with this id. */
@@ -73,9 +93,20 @@ public final class DatabaseRows {
 
   /** Locks a database, which is also what lets its list of tables change. */
   public Optional<StoredDatabase> lock(DatabaseName name) {
-    Optional<StoredDatabase> found = find(name, sql.dialect.forUpdate());
+    Optional<StoredDatabase> found = lockWithNext(name).get();
     found.ifPresent(database -> touchTables(name));
     return found;
+  }
+
+  /** Leaves the stamp of its list as it is. */
+  Supplier<Optional<StoredDatabase>> lockWithNext(DatabaseName name) {
+    if (!name.isPossible()) {
+      return Optional::empty;
+    }
+    Supplier<List<StoredDatabase>> found =
+        sql.listWithNext(
+            WHOLE + sql.dialect.forUpdate(), DatabaseRows::read, name.catalog(), name.database());
+    return () -> found.get().stream().findFirst();
   }
 
   /** The stamp keeps its sign, which {@link NamedDirectoryRows} reads. */

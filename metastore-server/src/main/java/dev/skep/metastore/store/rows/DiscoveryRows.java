@@ -6,6 +6,7 @@ import dev.skep.metastore.model.Location;
 import dev.skep.metastore.model.TableName;
 import dev.skep.metastore.store.format.Codec;
 import dev.skep.metastore.store.jdbc.Sql;
+import dev.skep.metastore.store.rows.Marks.Mark;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -16,49 +17,44 @@ import org.jspecify.annotations.Nullable;
 
 /** The tables that ask for partition discovery, and the lease under which one server does it. */
 public final class DiscoveryRows {
-  /** Rows of the counters, in epoch milliseconds. One that is absent counts as 0. */
-  private static final String STARTED = "DISCOVERY_STARTED";
-
-  private static final String HELD_UNTIL = "DISCOVERY_HELD_UNTIL";
-
   /** A partitioned table with one of the parameters. */
   public record Asking(
       TableName name, String type, @Nullable Location location, DiscoveryPolicy policy) {}
 
   private final Sql sql;
+  private final Marks marks;
 
   DiscoveryRows(Sql sql) {
     this.sql = sql;
+    marks = new Marks(sql);
   }
 
   /** By name. It reads the projection, and so decodes no table. */
   public List<Asking> tables() {
     Map<TableName, Asking> tables = new HashMap<>();
     Map<TableName, Map<String, String>> parameters = new HashMap<>();
-    for (String key : List.of(DiscoveryPolicy.DISCOVER, DiscoveryPolicy.RETENTION)) {
-      sql.list(
-          "SELECT t.catalog_name, t.database_name, t.name, t.table_type, t.location, p.content"
-              + " FROM skep_table_parameters p JOIN skep_tables t ON t.id = p.table_id"
-              + " WHERE p.name_digest = ? AND EXISTS"
-              + " (SELECT 1 FROM skep_columns c WHERE c.owner_id = t.id AND c.is_key = ?)",
-          row -> {
-            TableName name =
-                new TableName(
-                    new DatabaseName(row.getString(1), row.getString(2)), row.getString(3));
-            Map<String, String> own = parameters.computeIfAbsent(name, first -> new HashMap<>());
-            own.put(key, row.getString(6));
-            tables.put(
-                name,
-                new Asking(
-                    name,
-                    row.getString(4),
-                    Location.ofNullable(row.getString(5)),
-                    DiscoveryPolicy.of(own)));
-            return true;
-          },
-          Codec.digest(key),
-          true);
-    }
+    sql.list(
+        "SELECT t.catalog_name, t.database_name, t.name, t.table_type, t.location, p.content,"
+            + " p.name FROM skep_table_parameters p JOIN skep_tables t ON t.id = p.table_id WHERE"
+            + " p.name_digest IN (?, ?) AND EXISTS (SELECT 1 FROM skep_columns c WHERE c.owner_id ="
+            + " t.id AND c.is_key = ?)",
+        row -> {
+          TableName name =
+              new TableName(new DatabaseName(row.getString(1), row.getString(2)), row.getString(3));
+          Map<String, String> own = parameters.computeIfAbsent(name, first -> new HashMap<>());
+          own.put(row.getString(7), row.getString(6));
+          tables.put(
+              name,
+              new Asking(
+                  name,
+                  row.getString(4),
+                  Location.ofNullable(row.getString(5)),
+                  DiscoveryPolicy.of(own)));
+          return true;
+        },
+        Codec.digest(DiscoveryPolicy.DISCOVER),
+        Codec.digest(DiscoveryPolicy.RETENTION),
+        true);
     return tables.values().stream()
         .sorted(Comparator.comparing(table -> table.name().toString()))
         .toList();
@@ -66,9 +62,7 @@ public final class DiscoveryRows {
 
   /** How long it is until the next round may start; zero if it may now. */
   public Duration untilDue(Duration frequency) {
-    long since = sql.now() - get(STARTED);
-    // A start in the future is that of a clock which has been set back.
-    return since < 0 ? Duration.ZERO : Duration.ofMillis(Math.max(0, frequency.toMillis() - since));
+    return marks.untilDue(Mark.DISCOVERY_STARTED, frequency);
   }
 
   /**
@@ -78,40 +72,23 @@ public final class DiscoveryRows {
    * @return the new end of the lease
    */
   public OptionalLong start(Duration frequency, long held, Duration lease) {
-    lock();
-    long until = get(HELD_UNTIL);
+    marks.lock();
+    long until = marks.get(Mark.DISCOVERY_HELD_UNTIL);
     long now = sql.now();
     if ((until != held && until > now) || !untilDue(frequency).isZero()) {
       return OptionalLong.empty();
     }
-    set(STARTED, now);
-    return OptionalLong.of(set(HELD_UNTIL, now + lease.toMillis()));
+    marks.set(Mark.DISCOVERY_STARTED, now);
+    return OptionalLong.of(marks.set(Mark.DISCOVERY_HELD_UNTIL, now + lease.toMillis()));
   }
 
   /**
    * Makes the caller's lease end so long from now. Gives nothing if another server has taken it.
    */
   public OptionalLong renew(long held, Duration lease) {
-    lock();
-    return get(HELD_UNTIL) == held
-        ? OptionalLong.of(set(HELD_UNTIL, sql.now() + lease.toMillis()))
+    marks.lock();
+    return marks.get(Mark.DISCOVERY_HELD_UNTIL) == held
+        ? OptionalLong.of(marks.set(Mark.DISCOVERY_HELD_UNTIL, sql.now() + lease.toMillis()))
         : OptionalLong.empty();
-  }
-
-  /** The one row that is always there, and that no client's call locks. */
-  private void lock() {
-    sql.count("UPDATE skep_instance SET uuid = uuid");
-  }
-
-  private long get(String name) {
-    return sql.one("SELECT amount FROM skep_counters WHERE name = ?", row -> row.getLong(1), name)
-        .orElse(0L);
-  }
-
-  private long set(String name, long amount) {
-    if (sql.count("UPDATE skep_counters SET amount = ? WHERE name = ?", amount, name) == 0) {
-      sql.update("INSERT INTO skep_counters (name, amount) VALUES (?, ?)", name, amount);
-    }
-    return amount;
   }
 }

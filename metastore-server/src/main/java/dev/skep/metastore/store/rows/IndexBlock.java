@@ -1,113 +1,70 @@
 package dev.skep.metastore.store.rows;
 
-import dev.skep.metastore.model.PartitionNames;
-import dev.skep.metastore.model.TypedValue;
+import dev.skep.metastore.model.Lazy;
 import dev.skep.metastore.model.ValueRange;
-import java.util.ArrayList;
+import dev.skep.metastore.store.cache.Cache;
+import java.lang.ref.WeakReference;
 import java.util.Arrays;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Neighbouring partitions of an index, packed so that each takes no object of its own. Immutable.
+ * Neighbouring partitions of an index, without their names: enough to pass over them, and to read
+ * them again. Their {@link BlockEntries} are cached apart, and may come and go.
  */
 public final class IndexBlock {
-  private static final int MAX_SIZE = 1024;
-  private static final int BYTES_PER_VALUE = 160;
+  static final int MAX_SIZE = 256;
+  private static final int BYTES_PER_RANGE = 240;
 
   /** A partition, as the database gives it for an index. */
-  record Listed(String name, long stamp) {}
+  record Listed(String name, long stamp, long id) {}
 
-  private final String names;
-  private final int[] nameStarts;
-  private final long[] stamps;
-  private final TypedValue[] values;
+  /** Stamps are random, and each write to a partition replaces its own. So equal sums agree. */
+  private record EntriesKey(long sumOfStamps) implements Cache.Key<BlockEntries> {
+    static EntriesKey of(List<Listed> partitions) {
+      return new EntriesKey(partitions.stream().mapToLong(Listed::stamp).sum());
+    }
+
+    @Override
+    public Class<BlockEntries> type() {
+      return BlockEntries.class;
+    }
+  }
+
+  final String firstName;
+  final long bytes;
+
+  /** In the order of the names. The database has an index by id, and none by a range of names. */
+  private final long[] ids;
+
+  private final EntriesKey key;
   private final ValueRange[] ranges;
 
-  /** How many of the values are counted here, and not in a block that shares them. */
-  private final int ownValues;
+  /** Entries that do not fit the cache are still found while some call uses them. */
+  private volatile WeakReference<BlockEntries> inUse;
 
-  private IndexBlock(List<Listed> sorted, Map<String, TypedValue> shared, int inheritedValues) {
-    int known = shared.size();
-    StringBuilder joined = new StringBuilder();
-    List<TypedValue> all = new ArrayList<>();
-    nameStarts = new int[sorted.size() + 1];
-    stamps = new long[sorted.size()];
-    for (int at = 0; at < stamps.length; at++) {
-      Listed partition = sorted.get(at);
-      nameStarts[at + 1] = joined.append(partition.name()).length();
-      stamps[at] = partition.stamp();
-      PartitionNames.values(partition.name())
-          .forEach(text -> all.add(shared.computeIfAbsent(text, TypedValue::of)));
-    }
-    names = joined.toString();
-    values = all.toArray(TypedValue[]::new);
-    ranges = new ValueRange[values.length / stamps.length];
-    Arrays.setAll(
-        ranges,
-        key ->
-            ValueRange.of(
-                IntStream.range(0, stamps.length)
-                    .mapToObj(at -> values[at * ranges.length + key])
-                    .toList()));
-    ownValues = Math.min(values.length, inheritedValues + shared.size() - known);
-  }
-
-  /** Blocks of about equal size, which share their equal values. */
-  static List<IndexBlock> of(List<Listed> sorted) {
-    return of(sorted, new HashMap<>(), 0);
-  }
-
-  private static List<IndexBlock> of(
-      List<Listed> sorted, Map<String, TypedValue> shared, int inheritedValues) {
-    long total = sorted.size();
-    long count = (total + MAX_SIZE - 1) / MAX_SIZE;
-    List<IndexBlock> blocks = new ArrayList<>();
-    for (long i = 0; i < count; i++) {
-      blocks.add(
-          new IndexBlock(
-              sorted.subList((int) (total * i / count), (int) (total * (i + 1) / count)),
-              shared,
-              (int) (inheritedValues / count)));
-    }
-    return blocks;
-  }
-
-  /** What takes its place after a change to these names, of which {@code present} now exist. */
-  List<IndexBlock> with(Set<String> touched, List<Listed> present) {
-    List<Listed> merged = new ArrayList<>(present);
-    Map<String, TypedValue> shared = new HashMap<>();
-    for (int at = 0; at < size(); at++) {
-      String name = name(at);
-      if (!touched.contains(name)) {
-        merged.add(new Listed(name, stamps[at]));
-      }
-    }
-    for (TypedValue value : values) {
-      shared.put(value.text(), value);
-    }
-    merged.sort(Comparator.comparing(Listed::name));
-    return of(merged, shared, ownValues);
+  IndexBlock(List<Listed> sorted, BlockEntries entries) {
+    firstName = sorted.get(0).name();
+    ids = sorted.stream().mapToLong(Listed::id).toArray();
+    key = EntriesKey.of(sorted);
+    ranges = new ValueRange[entries.keyCount];
+    Arrays.setAll(ranges, i -> ValueRange.of(Lazy.of(ids.length, at -> entries.value(at, i))));
+    inUse = new WeakReference<>(entries);
+    bytes =
+        200L + 3L * firstName.length() + 8L * ids.length + BYTES_PER_RANGE * (long) ranges.length;
   }
 
   int size() {
-    return stamps.length;
+    return ids.length;
   }
 
-  String name(int at) {
-    return names.substring(nameStarts[at], nameStarts[at + 1]);
+  List<Long> ids() {
+    return Lazy.of(ids.length, at -> ids[at]);
   }
 
-  long stamp(int at) {
-    return stamps[at];
-  }
-
-  TypedValue value(int at, int key) {
-    return values[at * ranges.length + key];
+  /** Whether these are its partitions, all of them, and unchanged. */
+  boolean consistsOf(List<Listed> partitions) {
+    return partitions.size() == ids.length && EntriesKey.of(partitions).equals(key);
   }
 
   /** The bounds of one key's values, by which a filter can pass over the whole block. */
@@ -115,12 +72,17 @@ public final class IndexBlock {
     return ranges[key];
   }
 
-  long bytes() {
-    return 200L
-        + names.length()
-        + 12L * size()
-        + 4L * values.length
-        + 80L * ranges.length
-        + (long) BYTES_PER_VALUE * ownValues;
+  /** Null if they must be read from the database. */
+  @Nullable BlockEntries entries(Cache cache) {
+    BlockEntries cached = cache.get(key);
+    return cached != null ? cached : inUse.get();
+  }
+
+  void keep(Cache cache, BlockEntries entries) {
+    inUse = new WeakReference<>(cache.put(key, entries));
+  }
+
+  void forget(Cache cache) {
+    cache.remove(key);
   }
 }

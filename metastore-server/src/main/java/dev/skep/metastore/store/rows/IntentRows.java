@@ -14,6 +14,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 
 /** Intents and their leases. A holder is one run of one server. */
 public final class IntentRows {
@@ -26,6 +27,8 @@ public final class IntentRows {
       return directories.stream().anyMatch(paths::overlaps);
     }
   }
+
+  private record Head(Intent withoutPaths, boolean expired) {}
 
   /** An intent's paths. They never change, so the many of a large one are read only once. */
   private record Paths(List<Location> inOrder, LocationSet<Location> set) implements Cache.Sized {
@@ -57,9 +60,13 @@ public final class IntentRows {
   }
 
   public List<Pending> all() {
-    record Head(Intent withoutPaths, boolean expired) {}
-    List<Head> heads =
-        sql.list(
+    return allWithNext().get();
+  }
+
+  /** The same, asked for in the round trip of the next statement. */
+  public Supplier<List<Pending>> allWithNext() {
+    Supplier<List<Head>> heads =
+        sql.listWithNext(
             "SELECT id, operation, table_id, skip_trash, created_at, expires_at - "
                 + now
                 + " FROM skep_intents",
@@ -74,6 +81,10 @@ public final class IntentRows {
                             row.getBoolean(4),
                             row.getLong(5))),
                     row.getLong(6) <= 0));
+    return () -> withPaths(heads.get());
+  }
+
+  private List<Pending> withPaths(List<Head> heads) {
     Map<Long, Paths> byId = paths(Lazy.map(heads, head -> head.withoutPaths().id()));
     List<Pending> pending = new ArrayList<>();
     for (Head head : heads) {

@@ -39,18 +39,22 @@ public final class KeptObjectRows {
   }
 
   /** For a table that is locked. The caller sees to its database's list of tables. */
-  void hide(StoredTable table, Kept entry, Duration retention) {
+  void hide(StoredTable table, Ties ties, Kept entry, Duration retention) {
     long id = table.id();
     entries.insertFromTable(entry, retention);
-    for (String column : List.of("table_id", "parent_table_id")) {
-      sql.update(
-          "INSERT INTO skep_kept_constraints (kept_id, %1$s) SELECT %2$s, %1$s FROM skep_constraints WHERE %3$s = ?"
-              .formatted(CONSTRAINT, entries.mark("BIGINT"), column),
-          entry.id(),
-          id);
-      sql.update("DELETE FROM skep_constraints WHERE " + column + " = ?", id);
+    if (ties.constraints()) {
+      for (String column : List.of("table_id", "parent_table_id")) {
+        sql.update(
+            "INSERT INTO skep_kept_constraints (kept_id, %1$s) SELECT %2$s, %1$s FROM skep_constraints WHERE %3$s = ?"
+                .formatted(CONSTRAINT, entries.mark("BIGINT"), column),
+            entry.id(),
+            id);
+        sql.update("DELETE FROM skep_constraints WHERE " + column + " = ?", id);
+      }
     }
-    move("skep_grants", "skep_kept_grants", GRANT, "object_id = ?", id);
+    if (ties.grants()) {
+      move("skep_grants", "skep_kept_grants", GRANT, "object_id = ?", id);
+    }
     if (!table.keys().isEmpty()) {
       move("skep_locations", "skep_kept_locations", CLAIM, "kind <> 'TABLE' AND table_id = ?", id);
     }

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.apache.hadoop.hive.metastore.api.LockRequest;
 
 /** The locks that clients hold or wait for. Times are by {@link Transaction#now}. */
@@ -33,6 +34,9 @@ public final class LockRows {
     }
   }
 
+  /** A new request's id, and what {@link #before} gives for it. */
+  public record Place(Ticket ticket, List<Head> before) {}
+
   private final Sql sql;
 
   LockRows(Sql sql) {
@@ -42,6 +46,19 @@ public final class LockRows {
   /** No later id is given out until this transaction ends, so a request sees all earlier ones. */
   public Ticket nextTicket() {
     return Counter.LOCKS.take(sql, 1);
+  }
+
+  /** Takes the next ticket, and in the same round trip finds who is before it. */
+  public Place nextPlace(long scope) {
+    Supplier<Ticket> ticket = Counter.LOCKS.takeWithNext(sql, 1);
+    // With the counter locked, every request is an earlier one.
+    List<Head> before =
+        before(
+            Long.MAX_VALUE,
+            scope,
+            "? + " + sql.dialect.now(),
+            sql.dialect.isEmbedded() ? sql.now() : 0);
+    return new Place(ticket.get(), before);
   }
 
   public Optional<Head> find(long id) {
@@ -66,11 +83,17 @@ public final class LockRows {
 
   /** The earlier requests that may concern this scope or have expired, newest first. */
   public List<Head> before(long id, long scope, long now) {
+    return before(id, scope, "?", now);
+  }
+
+  private List<Head> before(long id, long scope, String time, long now) {
     return scope == 0
         ? sql.list(HEADS + " WHERE id < ? ORDER BY id DESC", LockRows::read, id)
         : sql.list(
             HEADS
-                + " WHERE id < ? AND (scope = 0 OR scope = ? OR expires_at <= ?) ORDER BY id DESC",
+                + " WHERE id < ? AND (scope = 0 OR scope = ? OR expires_at <= "
+                + time
+                + ") ORDER BY id DESC",
             LockRows::read,
             id,
             scope,

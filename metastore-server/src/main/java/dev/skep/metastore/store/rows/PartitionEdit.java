@@ -15,8 +15,10 @@ import dev.skep.metastore.store.jdbc.Sql;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.hadoop.hive.metastore.api.Partition;
 import org.apache.hadoop.hive.metastore.api.StorageDescriptor;
@@ -48,6 +50,7 @@ public final class PartitionEdit {
   private final StoredTable table;
   private final DescriptorRows descriptorRows;
   private final Map<StorageDescriptor, Descriptor> descriptors = new HashMap<>();
+  private final Set<Long> seen = new HashSet<>();
   private final List<PartitionRow> removed = new ArrayList<>();
   private final List<Addition> added = new ArrayList<>();
 
@@ -68,6 +71,11 @@ public final class PartitionEdit {
   /** The partition keeps its id, even under another name. */
   public StoredPartition replace(StoredPartition before, String name, Partition after) {
     remove(before);
+    if (seen.add(before.descriptor().id)
+        && String.valueOf(before.descriptor().prefix).equals(String.valueOf(table.location()))) {
+      // It most likely stays, and then need not be looked up.
+      descriptors.putIfAbsent(before.descriptor().storage(), before.descriptor());
+    }
     return add(before.row.id, name, after, false);
   }
 
@@ -153,11 +161,10 @@ public final class PartitionEdit {
 
   private void insertRows() {
     Projection projection = new Projection(sql);
-    sql.batch(
-        // No spaces, or a full batch would be too long for MySQL's driver to keep it prepared.
-        "INSERT INTO skep_partitions (table_id, name_digest, id, stamp, name, descriptor_id,"
-            + " location, body, create_time, last_access_time, key_values, parameter_keys,"
-            + " parameter_values) VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?)",
+    sql.insertAll(
+        "skep_partitions (table_id, name_digest, id, stamp, name, descriptor_id, location, body,"
+            + " create_time, last_access_time, key_values, parameter_keys, parameter_values)",
+        "",
         added,
         addition -> {
           PartitionRow row = addition.row();

@@ -5,29 +5,25 @@ import static java.util.Objects.requireNonNull;
 import dev.skep.metastore.model.Lazy;
 import dev.skep.metastore.model.TypedValue;
 import dev.skep.metastore.store.cache.Cache;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.TreeMap;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The names and typed values of one version of a table's partitions, in order. Immutable: the next
- * version shares the blocks that have not changed.
+ * The names and typed values of one version of a table's partitions, in order, for one call. It
+ * fetches the blocks that a selection needs and holds them, so what it returns needs no database.
  */
-public final class PartitionIndex implements Cache.Sized {
+public final class PartitionIndex {
   /** One partition. */
   public static final class Entry {
-    private final IndexBlock block;
+    private final BlockEntries block;
     private final int at;
 
-    private Entry(IndexBlock block, int at) {
+    private Entry(BlockEntries block, int at) {
       this.block = block;
       this.at = at;
     }
@@ -54,82 +50,110 @@ public final class PartitionIndex implements Cache.Sized {
     public static final Test ALL = new Test(block -> true, entry -> true);
   }
 
-  public final long stamp;
-  final long version;
-  private final List<IndexBlock> blocks;
-
-  /** The position of each block's first entry, and then the size. */
-  private final int[] starts;
-
-  private final long bytes;
-
-  private PartitionIndex(TableRows.Stamps stamps, List<IndexBlock> blocks) {
-    stamp = stamps.partitions();
-    version = stamps.partitionVersion();
-    this.blocks = blocks;
-    starts = new int[blocks.size() + 1];
-    long sum = 0;
-    for (int i = 0; i < blocks.size(); i++) {
-      starts[i + 1] = starts[i] + blocks.get(i).size();
-      sum += blocks.get(i).bytes();
-    }
-    bytes = sum;
+  /** Reads the blocks that are not in memory. */
+  @FunctionalInterface
+  public interface Source {
+    /** Gives the entries of each of the blocks with these numbers, or throws. */
+    Map<Integer, BlockEntries> read(List<Integer> numbers);
   }
 
-  public static PartitionIndex of(TableRows.Stamps stamps, List<IndexBlock.Listed> partitions) {
-    partitions.sort(Comparator.comparing(IndexBlock.Listed::name));
-    return new PartitionIndex(stamps, IndexBlock.of(partitions));
-  }
+  public final IndexOutline outline;
+  private final Cache cache;
+  private final Source source;
+  private final @Nullable BlockEntries[] held;
 
-  /** The index after a change that touched these names, of which {@code present} now exist. */
-  public PartitionIndex with(
-      TableRows.Stamps stamps, Set<String> touched, List<IndexBlock.Listed> present) {
-    if (blocks.isEmpty()) {
-      return of(stamps, present);
-    }
-    // The last first, so that a block that splits or goes does not move those still to do.
-    Map<Integer, List<IndexBlock.Listed>> changed = new TreeMap<>(Comparator.reverseOrder());
-    touched.forEach(name -> changed.putIfAbsent(blockOf(name), new ArrayList<>()));
-    present.forEach(one -> requireNonNull(changed.get(blockOf(one.name()))).add(one));
-    List<IndexBlock> next = new ArrayList<>(blocks);
-    changed.forEach((at, own) -> next.addAll(at, next.remove(at.intValue()).with(touched, own)));
-    return new PartitionIndex(stamps, next);
+  /**
+   * Reads nothing yet.
+   *
+   * @param atHand the entries of some blocks, by their numbers
+   */
+  public PartitionIndex(
+      IndexOutline outline, Map<Integer, BlockEntries> atHand, Cache cache, Source source) {
+    this.outline = outline;
+    this.cache = cache;
+    this.source = source;
+    held = new BlockEntries[outline.blocks.size()];
+    atHand.forEach((number, entries) -> held[number] = entries);
   }
 
   public int size() {
-    return starts[blocks.size()];
+    return outline.size();
+  }
+
+  /** Fetches every block, after which no selection asks the source. */
+  public PartitionIndex whole() {
+    hold(IntStream.range(0, held.length));
+    return this;
   }
 
   /** The first {@code max} entries that pass. */
   public List<Entry> select(Test test, long max) {
     if (test.equals(Test.ALL)) {
-      return Lazy.of((int) Math.min(size(), max), this::entry);
+      int count = (int) Math.min(size(), max);
+      hold(IntStream.range(0, held.length).takeWhile(number -> outline.startOf(number) < count));
+      return Lazy.of(count, this::entry);
     }
+    int[] possible =
+        IntStream.range(0, held.length)
+            .filter(number -> test.blocks().test(outline.blocks.get(number)))
+            .toArray();
     IntStream.Builder found = IntStream.builder();
     long left = max;
-    for (int i = 0; i < blocks.size() && left > 0; i++) {
-      IndexBlock block = blocks.get(i);
-      if (test.blocks().test(block)) {
-        for (int at = 0; at < block.size() && left > 0; at++) {
-          if (test.entries().test(new Entry(block, at))) {
-            found.add(starts[i] + at);
-            left--;
-          }
+    int heldUpTo = 0;
+    for (int i = 0; i < possible.length && left > 0; i++) {
+      if (i == heldUpTo) {
+        // As many as the rest needs if all pass, and twice as many each time that was too few.
+        heldUpTo = (int) Math.min(possible.length, 2L * i + 1 + left / IndexBlock.MAX_SIZE);
+        hold(IntStream.range(i, heldUpTo).map(at -> possible[at]));
+      }
+      int number = possible[i];
+      BlockEntries entries = requireNonNull(held[number]);
+      int size = outline.blocks.get(number).size();
+      for (int at = 0; at < size && left > 0; at++) {
+        if (test.entries().test(new Entry(entries, at))) {
+          found.add(outline.startOf(number) + at);
+          left--;
         }
       }
     }
     return entries(found.build().toArray());
   }
 
-  /** The entries that have these names, in order. */
-  public List<Entry> named(Collection<String> names) {
-    return entries(
-        names.stream()
-            .mapToInt(this::position)
-            .filter(at -> at >= 0)
-            .sorted()
-            .distinct()
-            .toArray());
+  /**
+   * The entries that have these names, in order. Nothing if that needs a block which is not in
+   * memory: the database finds a name faster than it reads a block.
+   */
+  public Optional<List<Entry>> named(Collection<String> names) {
+    if (held.length == 0) {
+      return Optional.of(List.of());
+    }
+    IntStream.Builder found = IntStream.builder();
+    for (String name : names) {
+      int number = outline.blockOf(name);
+      BlockEntries entries = inMemory(number);
+      if (entries == null) {
+        return Optional.empty();
+      }
+      int at = entries.find(name);
+      if (at >= 0) {
+        found.add(outline.startOf(number) + at);
+      }
+    }
+    return Optional.of(entries(found.build().sorted().distinct().toArray()));
+  }
+
+  private @Nullable BlockEntries inMemory(int number) {
+    if (held[number] == null) {
+      held[number] = outline.blocks.get(number).entries(cache);
+    }
+    return held[number];
+  }
+
+  private void hold(IntStream numbers) {
+    List<Integer> missing = numbers.filter(number -> inMemory(number) == null).boxed().toList();
+    if (!missing.isEmpty()) {
+      source.read(missing).forEach((number, entries) -> held[number] = entries);
+    }
   }
 
   private List<Entry> entries(int[] positions) {
@@ -137,33 +161,7 @@ public final class PartitionIndex implements Cache.Sized {
   }
 
   private Entry entry(int position) {
-    int block = atOrBefore(Arrays.binarySearch(starts, position));
-    return new Entry(blocks.get(block), position - starts[block]);
-  }
-
-  /** Negative for a name that is absent. */
-  private int position(String name) {
-    if (blocks.isEmpty()) {
-      return -1;
-    }
-    int index = blockOf(name);
-    IndexBlock block = blocks.get(index);
-    int at = Collections.binarySearch(Lazy.of(block.size(), block::name), name);
-    return at < 0 ? at : starts[index] + at;
-  }
-
-  /** The block that has this name, or would have it. */
-  private int blockOf(String name) {
-    return Math.max(
-        0, atOrBefore(Collections.binarySearch(Lazy.map(blocks, block -> block.name(0)), name)));
-  }
-
-  private static int atOrBefore(int searchResult) {
-    return searchResult < 0 ? -searchResult - 2 : searchResult;
-  }
-
-  @Override
-  public long bytes() {
-    return bytes;
+    int number = outline.blockAt(position);
+    return new Entry(requireNonNull(held[number]), position - outline.startOf(number));
   }
 }

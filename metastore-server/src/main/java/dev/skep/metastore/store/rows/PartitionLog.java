@@ -68,7 +68,7 @@ public final class PartitionLog {
   }
 
   /** The same as below, for a table that is locked. */
-  Optional<Set<String>> since(PartitionIndex index) {
+  Optional<Set<String>> since(IndexOutline index) {
     TableRows.Stamps present = stamps();
     return present.partitions() == index.stamp
         ? Optional.of(Set.of())
@@ -76,7 +76,7 @@ public final class PartitionLog {
   }
 
   /** The names touched since this index was made, if the log leads from it to the present. */
-  public Optional<Set<String>> since(PartitionIndex index, long presentVersion) {
+  public Optional<Set<String>> since(IndexOutline index, long presentVersion) {
     List<Change> changes =
         sql.list(
             "SELECT previous_stamp, names FROM skep_partition_changes WHERE table_id = ? AND"

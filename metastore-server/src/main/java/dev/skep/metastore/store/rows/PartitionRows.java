@@ -8,6 +8,7 @@ import dev.skep.metastore.store.format.Descriptor;
 import dev.skep.metastore.store.format.PartitionRow;
 import dev.skep.metastore.store.format.StoredPartition;
 import dev.skep.metastore.store.format.StoredTable;
+import dev.skep.metastore.store.jdbc.LargeRows;
 import dev.skep.metastore.store.jdbc.Sql;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -19,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -27,8 +29,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the partitions of one table from the database. */
 public final class PartitionRows {
+  private static final int BYTES_PER_LISTED = 80;
   private static final String OF_TABLE = " FROM skep_partitions WHERE table_id = ?";
-  private static final String LIST = "SELECT name, stamp" + OF_TABLE;
+  private static final String LIST = "SELECT name, stamp, id" + OF_TABLE;
   private static final String SELECT =
       "SELECT id, stamp, name, descriptor_id, location, body" + OF_TABLE;
 
@@ -54,11 +57,11 @@ public final class PartitionRows {
 
   /**
    * Those whose names have this start, by name. No index of the database finds them, so it scans
-   * unless the log leads from a cached index to the present.
+   * unless the log leads from a cached index to the present. That index must hold all its blocks.
    */
   public Map<String, StoredPartition> startingWith(String start, @Nullable PartitionIndex known) {
     Optional<Set<String>> changed =
-        Optional.ofNullable(known).flatMap(new PartitionLog(sql, table.id())::since);
+        known == null ? Optional.empty() : new PartitionLog(sql, table.id()).since(known.outline);
     Stream<String> names =
         known != null && changed.isPresent()
             ? Stream.concat(
@@ -92,14 +95,34 @@ public final class PartitionRows {
     sql.stream(SELECT, row -> action.accept(read(row)), table.id());
   }
 
-  public List<IndexBlock.Listed> listed(Collection<String> names) {
+  List<IndexBlock.Listed> listed(Collection<String> names) {
     return sql.listIn(
         LIST + " AND name_digest", digests(names), PartitionRows::readListed, table.id());
   }
 
+  /** The query names no table, or the database might read all of that table's partitions. */
+  List<IndexBlock.Listed> listedById(List<Long> ids) {
+    List<IndexBlock.Listed> found = new ArrayList<>();
+    sql.listIn(
+        "SELECT name, stamp, id, table_id FROM skep_partitions WHERE id",
+        ids.stream().distinct().toList(),
+        row -> row.getLong(4) == table.id() && found.add(readListed(row)));
+    return found;
+  }
+
+  void forEachListed(Consumer<IndexBlock.Listed> action) {
+    sql.stream(LIST, row -> action.accept(readListed(row)), table.id());
+  }
+
   public List<IndexBlock.Listed> allListed() {
     List<IndexBlock.Listed> all = new ArrayList<>();
-    sql.stream(LIST, row -> all.add(readListed(row)), table.id());
+    AtomicLong bytes = new AtomicLong();
+    forEachListed(
+        partition -> {
+          long total = bytes.addAndGet(BYTES_PER_LISTED + partition.name().length());
+          LargeRows.checkTotal(total, "names of the partitions", table.name());
+          all.add(partition);
+        });
     return all;
   }
 
@@ -119,7 +142,7 @@ public final class PartitionRows {
   }
 
   private static IndexBlock.Listed readListed(ResultSet row) throws SQLException {
-    return new IndexBlock.Listed(row.getString(1), row.getLong(2));
+    return new IndexBlock.Listed(row.getString(1), row.getLong(2), row.getLong(3));
   }
 
   static PartitionRow read(ResultSet row) throws SQLException {

@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.hadoop.hive.metastore.api.Database;
@@ -24,8 +23,8 @@ import org.apache.hadoop.hive.metastore.api.Table;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes what the views with Hive's names show. The server reads back only owners, and Iceberg's
- * UUIDs.
+ * Writes what the views with Hive's names show. The server reads back only owners, types, formats
+ * and Iceberg's UUIDs.
  */
 final class Projection {
   private static final String ONE_COLUMN = " WHERE owner_id = ? AND is_key = ? AND place = ?";
@@ -180,22 +179,33 @@ final class Projection {
   }
 
   private void changeParameters(long id, Map<String, String> before, Map<String, String> after) {
-    Map<Boolean, List<String>> changedByExisted =
+    List<String> changed =
         after.keySet().stream()
             .filter(key -> !Objects.equals(before.get(key), after.get(key)))
-            .collect(Collectors.partitioningBy(before::containsKey));
-    sql.batch(
-        "UPDATE skep_table_parameters SET content = ?" + ONE_PARAMETER,
-        changedByExisted.getOrDefault(true, List.of()),
-        key -> Arrays.asList(text(after.get(key)), id, Codec.digest(key)));
+            .toList();
+    // One statement for all: a commit to an Iceberg table changes nine.
+    String orReplace =
+        switch (sql.dialect) {
+          case DERBY -> {
+            deleteParameters(id, changed.stream().filter(before::containsKey).toList());
+            yield "";
+          }
+          case MYSQL -> " ON DUPLICATE KEY UPDATE content = VALUES(content)";
+          case POSTGRESQL ->
+              " ON CONFLICT (table_id, name_digest) DO UPDATE SET content = EXCLUDED.content";
+        };
     sql.insertAll(
         "skep_table_parameters (name, content, table_id, name_digest)",
-        "",
-        changedByExisted.getOrDefault(false, List.of()),
+        changed.stream().anyMatch(before::containsKey) ? orReplace : "",
+        changed,
         key -> Arrays.asList(text(key), text(after.get(key)), id, Codec.digest(key)));
+    deleteParameters(id, before.keySet().stream().filter(key -> !after.containsKey(key)).toList());
+  }
+
+  private void deleteParameters(long id, List<String> keys) {
     sql.batch(
         "DELETE FROM skep_table_parameters" + ONE_PARAMETER,
-        before.keySet().stream().filter(key -> !after.containsKey(key)).toList(),
+        keys,
         key -> List.of(id, Codec.digest(key)));
   }
 

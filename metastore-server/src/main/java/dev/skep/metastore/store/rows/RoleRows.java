@@ -53,9 +53,11 @@ public final class RoleRows {
     return sql.list("SELECT body" + MEMBERS + "role_digest = ?", RoleRows::readMember, key(role));
   }
 
-  public List<RolePrincipalGrant> memberships(Principal member) {
-    return sql.list(
-        "SELECT body" + MEMBERS + "member_digest = ?", RoleRows::readMember, key(member));
+  public List<RolePrincipalGrant> memberships(List<Principal> members) {
+    return sql.listIn(
+        "SELECT body" + MEMBERS + "member_digest",
+        members.stream().map(RoleRows::key).toList(),
+        RoleRows::readMember);
   }
 
   public void addMember(RolePrincipalGrant membership) {

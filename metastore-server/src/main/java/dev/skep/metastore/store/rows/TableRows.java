@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.apache.hadoop.hive.metastore.api.Table;
 import org.apache.hadoop.hive.metastore.api.TableMeta;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +35,9 @@ public final class TableRows {
   public record Stamps(long definition, long partitions, long partitionVersion) {}
 
   public record Version(StoredTable table, Stamps stamps) {}
+
+  /** A table that is locked, and what refers to it. */
+  public record Tied(StoredTable table, Ties ties) {}
 
   private final Sql sql;
 
@@ -61,11 +65,6 @@ public final class TableRows {
         new StoredTable(
             row.getLong(4), stamps.definition(), Codec.decode(row.getBytes(5), new Table())),
         stamps);
-  }
-
-  public List<Map.Entry<String, Stamps>> stamps(DatabaseName database, List<String> names) {
-    return select(
-        STAMPS + ", name", database, names, row -> Map.entry(row.getString(4), readStamps(row)));
   }
 
   private static Stamps readStamps(ResultSet row) throws SQLException {
@@ -100,24 +99,36 @@ public final class TableRows {
 
   /** Locks a table with its partitions. */
   public Optional<StoredTable> lock(TableName name) {
-    return name.isPossible()
-        ? sql.one(
-                "SELECT "
-                    + TableBodies.OF_ONE.columns
-                    + " FROM skep_tables"
-                    + IN_DATABASE
-                    + " AND name = ?"
-                    + sql.dialect.forUpdate(),
-                TableBodies.OF_ONE::head,
-                name.database().catalog(),
-                name.database().database(),
-                name.table())
-            .map(head -> complete(name.database(), List.of(head)).get(0).table())
-        : Optional.empty();
+    return name.isPossible() ? lockWithNext(name).get() : Optional.empty();
   }
 
-  /** Adds a table to a database that is locked. The caller claims the directories that it names. */
-  public StoredTable insert(StoredDatabase database, Table table) {
+  /** The same, and in the same round trip finds what a drop must see to. */
+  public Optional<Tied> lockToDrop(TableName name) {
+    if (!name.isPossible()) {
+      return Optional.empty();
+    }
+    Supplier<Optional<StoredTable>> locked = lockWithNext(name);
+    Ties ties = Ties.of(sql, name);
+    return locked.get().map(table -> new Tied(table, ties));
+  }
+
+  private Supplier<Optional<StoredTable>> lockWithNext(TableName name) {
+    Supplier<List<TableBodies.Head>> heads =
+        sql.listWithNext(
+            "SELECT "
+                + TableBodies.OF_ONE.columns
+                + " FROM skep_tables"
+                + IN_DATABASE
+                + " AND name = ?"
+                + sql.dialect.forUpdate(),
+            TableBodies.OF_ONE::head,
+            name.database().catalog(),
+            name.database().database(),
+            name.table());
+    return () -> complete(name.database(), heads.get()).stream().map(Version::table).findAny();
+  }
+
+  StoredTable insert(StoredDatabase database, Table table) {
     return insert(database, table, Ids.next(), new Stamps(-Ids.next(), Ids.next(), 0));
   }
 
@@ -203,8 +214,8 @@ public final class TableRows {
   }
 
   /** Takes a table that is locked out of sight, and keeps all that belongs to it. */
-  public void keep(StoredTable table, Kept entry, Duration retention) {
-    new KeptObjectRows(sql).hide(table, entry, retention);
+  public void keep(StoredTable table, Ties ties, Kept entry, Duration retention) {
+    new KeptObjectRows(sql).hide(table, ties, entry, retention);
   }
 
   /** Its row, its claims, and what the views show of its definition. */

@@ -3,6 +3,7 @@ package dev.skep.metastore.store.rows;
 import dev.skep.metastore.store.cache.Cache;
 import dev.skep.metastore.store.format.StoredTable;
 import dev.skep.metastore.store.jdbc.Sql;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The rows, within one transaction. A writer locks what it changes before it reads it: tables
@@ -13,6 +14,7 @@ public final class Transaction {
   private final Sql sql;
   private final Cache cache;
   private final boolean logsEvents;
+  private @Nullable NewTableRows newTables;
 
   public Transaction(Sql sql, Cache cache, boolean logsEvents) {
     this.cache = cache;
@@ -34,6 +36,13 @@ public final class Transaction {
 
   public TableRows tables() {
     return new TableRows(sql);
+  }
+
+  public NewTableRows newTables() {
+    if (newTables == null) {
+      newTables = new NewTableRows(sql);
+    }
+    return newTables;
   }
 
   public PartitionRows partitions(StoredTable table) {
@@ -58,6 +67,10 @@ public final class Transaction {
 
   public ConstraintRows constraints() {
     return new ConstraintRows(sql);
+  }
+
+  public Marks marks() {
+    return new Marks(sql);
   }
 
   public CensusRows census() {
@@ -150,6 +163,11 @@ public final class Transaction {
 
   public TokenRows tokens() {
     return new TokenRows(sql);
+  }
+
+  /** Stays the same for as long as nothing is written. */
+  public long commandCount() {
+    return sql.commandCount();
   }
 
   /** Sends the commands that still wait, so that any failure of theirs is thrown here. */

@@ -63,7 +63,7 @@ public final class ViewSourceRows {
     }
   }
 
-  private static byte[] digest(TableName name) {
+  static byte[] digest(TableName name) {
     return Codec.digest(
         key(name.database().catalog(), name.database().database() + "." + name.table()));
   }

@@ -9,6 +9,7 @@ import dev.skep.metastore.tools.remote.ObjectName.Kind;
 import dev.skep.metastore.tools.remote.RemoteConstraints;
 import dev.skep.metastore.tools.remote.RemoteTables;
 import dev.skep.metastore.tools.remote.StructFields;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,7 +28,8 @@ final class ConstraintSync {
   private final RemoteConstraints calls;
 
   /** Foreign keys come last, when every key that they may refer to is there. */
-  private final Map<ObjectName, SQLAllTableConstraints> withForeignKeys = new LinkedHashMap<>();
+  private final Map<ObjectName, SQLAllTableConstraints> withForeignKeys =
+      Collections.synchronizedMap(new LinkedHashMap<>());
 
   ConstraintSync(SyncPass pass, SourceLimits limits) {
     this.pass = pass;

@@ -3,6 +3,7 @@ package dev.skep.metastore.tools.copy;
 import dev.skep.metastore.tools.backup.Backup;
 import dev.skep.metastore.tools.backup.BackupDraft;
 import dev.skep.metastore.tools.backup.BackupPlace;
+import dev.skep.metastore.tools.catchup.CatchUp;
 import dev.skep.metastore.tools.copy.Findings.State;
 import dev.skep.metastore.tools.copy.Report.Stage;
 import dev.skep.metastore.tools.copy.SyncPass.Mode;
@@ -16,16 +17,20 @@ import dev.skep.metastore.tools.source.LiveSource;
 import dev.skep.metastore.tools.source.Progress;
 import dev.skep.metastore.tools.source.Scope;
 import dev.skep.metastore.tools.source.Sink;
+import dev.skep.metastore.tools.source.Skips;
 import dev.skep.metastore.tools.source.Source;
 import dev.skep.metastore.tools.source.Survey;
 import dev.skep.thrift.SetupException;
 import java.io.PrintWriter;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Function;
 import org.apache.hadoop.hive.metastore.api.ColumnStatistics;
 import org.apache.hadoop.hive.metastore.api.Partition;
 import org.apache.hadoop.hive.metastore.api.SQLAllTableConstraints;
 import org.apache.hadoop.hive.metastore.api.Table;
 import org.apache.thrift.TBase;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Copies a metastore's contents, and then compares both sides. Its methods return whether all that
@@ -43,8 +48,13 @@ public record Copy(
     Report report,
     PrintWriter progress) {
 
-  public boolean between(Remote source, Remote target) {
-    return into(target, new LiveSource(source, engines));
+  /** With a file for its state, it skips what events show to be as the last run left it. */
+  public boolean between(Remote source, Remote target, @Nullable Path state) {
+    CatchUp catchUp =
+        state == null
+            ? null
+            : new CatchUp(state, source, target, scope, engines, isDryRun, report.remarks::add);
+    return into(target, skips -> new LiveSource(source, engines, skips), catchUp);
   }
 
   public boolean restore(Backup source, Remote target) {
@@ -53,38 +63,54 @@ public record Copy(
           "The file was made with %s. What it left out is left alone."
               .formatted(source.coverage().scope()));
     }
-    return into(target, source);
+    return into(target, skips -> source, null);
   }
 
-  private boolean into(Remote target, Source source) {
+  private boolean into(Remote target, Function<Skips, Source> sources, @Nullable CatchUp catchUp) {
+    Source source = sources.apply(catchUp == null ? Skips.NONE : catchUp.begin());
     Survey survey = survey(source);
     Mode mode = isDryRun ? Mode.PREVIEW : Mode.WRITE;
     Findings before = new Findings(isDryRun ? report : null);
     SyncPass pass = new SyncPass(source, target, scope, mode, prunes, before, report);
-    Sync sync = new Sync(pass, name -> survey.inTarget(name, prunes && pass.covers(name)));
-    long doubts = checkPatterns(survey, prunes && !isDryRun) + checkTarget(target);
-    carryOut(pass, sync, survey, isDryRun ? "Comparing" : "Copying");
+    long doubts;
+    try (Sync sync = new Sync(pass, name -> survey.inTarget(name, prunes && pass.covers(name)))) {
+      doubts = checkPatterns(survey, prunes && !isDryRun) + checkTarget(target);
+      carryOut(pass, sync, survey, isDryRun ? "Comparing" : "Copying");
+    }
     report.counts.put(Stage.BEFORE, before.counts);
     if (isDryRun) {
+      if (catchUp != null) {
+        catchUp.end(before.suspects);
+      }
       return end(
           doubts + before.total(State.OMITTED) + before.uncompared + before.refused == 0,
           "Dry run: %s objects would be written, and %s dropped."
               .formatted(before.total(State.MISSING, State.DIFFERENT), toDrop(before)));
     }
     Findings after = before.next(report);
-    compare(new SyncPass(source, target, scope, Mode.COMPARE, prunes, after, report), survey);
+    Source again = catchUp == null ? source : sources.apply(catchUp.recheck(before.suspects));
+    compare(new SyncPass(again, target, scope, Mode.COMPARE, prunes, after, report), survey);
     report.counts.put(Stage.AFTER, after.counts);
+    if (catchUp != null) {
+      catchUp.end(after.suspects);
+    }
     if (!prunes && after.total(State.EXTRA) > after.kept) {
       report.remarks.add("With --prune, what only the target has is dropped. Its files stay.");
     }
     long amiss =
         doubts + after.total(State.MISSING, State.DIFFERENT, State.OMITTED) + toDrop(after);
+    if (amiss > 0) {
+      return end(
+          false,
+          "The copy is incomplete. Objects amiss: %s. If the source was in use, run it again."
+              .formatted(amiss));
+    }
     return end(
-        amiss == 0,
-        amiss == 0
-            ? "The copy is complete."
-            : "The copy is incomplete. Objects amiss: %s. If the source was in use, run it again."
-                .formatted(amiss));
+        true,
+        catchUp != null && catchUp.hasSkippedStatistics()
+            ? "The copy has caught up, but the column statistics of the skipped partitions were not"
+                + " compared."
+            : "The copy is complete.");
   }
 
   private long toDrop(Findings findings) {
@@ -132,7 +158,9 @@ public record Copy(
   }
 
   private void compare(SyncPass pass, Survey survey) {
-    carryOut(pass, new Sync(pass, name -> {}), survey, "Comparing");
+    try (Sync sync = new Sync(pass, name -> {})) {
+      carryOut(pass, sync, survey, "Comparing");
+    }
   }
 
   private void carryOut(SyncPass pass, Sync sync, Survey survey, String activity) {
@@ -160,7 +188,7 @@ public record Copy(
     if (prunes) {
       report.remarks.add("--prune does nothing to a file, which is always written anew.");
     }
-    Source source = new LiveSource(server, engines);
+    Source source = new LiveSource(server, engines, Skips.NONE);
     Survey survey = survey(source);
     long doubts = checkPatterns(survey, false);
     if (isDryRun) {

@@ -1,18 +1,23 @@
 package dev.skep.metastore.tools.copy;
 
+import dev.skep.metastore.tools.catchup.Suspects;
 import dev.skep.metastore.tools.remote.ObjectName;
 import dev.skep.metastore.tools.remote.ObjectName.Kind;
 import dev.skep.metastore.tools.remote.StructFields;
+import dev.skep.metastore.tools.source.Lanes;
 import java.util.EnumMap;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.thrift.TBase;
 import org.jspecify.annotations.Nullable;
 
-/** What one pass over a source found in the target: counts of all, and notes on what is amiss. */
+/**
+ * What one pass over a source found in the target: counts of all, and notes on what is amiss.
+ * Several threads may add to it.
+ */
 final class Findings {
   /** Later refusals are reported as they happen, and only not repeated in the last list. */
   private static final int REMEMBERED_REFUSALS = 10_000;
@@ -33,6 +38,9 @@ final class Findings {
 
   final Map<Kind, Map<State, Long>> counts = new EnumMap<>(Kind.class);
 
+  /** What a later pass must compare, even if no event names it. */
+  final Suspects suspects = new Suspects();
+
   /** Of the extra objects, those that must not be dropped. */
   long kept;
 
@@ -44,7 +52,7 @@ final class Findings {
   /** Null for a pass that is about to mend what it finds. */
   private final @Nullable Report report;
 
-  private final Map<ObjectName, String> refusals = new HashMap<>();
+  private final Map<ObjectName, String> refusals = new ConcurrentHashMap<>();
 
   Findings(@Nullable Report report) {
     this.report = report;
@@ -58,7 +66,7 @@ final class Findings {
   }
 
   /** Counts without a note, as for the parts of a table that is missing whole. */
-  void count(Kind kind, State state, long number) {
+  synchronized void count(Kind kind, State state, long number) {
     if (number > 0) {
       counts
           .computeIfAbsent(kind, key -> new EnumMap<>(State.class))
@@ -68,6 +76,11 @@ final class Findings {
 
   void add(ObjectName name, State state, String detail) {
     count(name.kind(), state, 1);
+    if (state == State.DIFFERENT) {
+      suspects.add(name);
+    } else if (state != State.SAME) {
+      suspects.addWhole(name);
+    }
     if (state != State.SAME) {
       note(
           state.words,
@@ -81,17 +94,23 @@ final class Findings {
   /** Adds a note to the report, and leaves the counts as they are. */
   void note(String status, ObjectName name, String detail) {
     if (report != null) {
+      Lanes.awaitTurn();
       report.note(status, name, detail);
     }
   }
 
   void keep(ObjectName extra, String reason) {
-    kept++;
+    synchronized (this) {
+      kept++;
+    }
     add(extra, State.EXTRA, "It is kept. " + reason);
   }
 
   void cannotCompare(ObjectName name, String reason) {
-    uncompared++;
+    synchronized (this) {
+      uncompared++;
+    }
+    suspects.addWhole(name);
     add(name, State.DIFFERENT, "Cannot compare it. " + reason);
   }
 
@@ -115,7 +134,7 @@ final class Findings {
   }
 
   /** Keeps the first reason for which an object could not be written. */
-  void refused(ObjectName name, String reason) {
+  synchronized void refused(ObjectName name, String reason) {
     refused++;
     if (refusals.size() < REMEMBERED_REFUSALS) {
       refusals.putIfAbsent(name, reason);

@@ -42,6 +42,7 @@ public abstract class Report {
     return new JsonReport(out);
   }
 
+  /** For one thread at a time: the one whose turn it is. */
   abstract void note(String status, ObjectName name, String detail);
 
   /** Ends the report of a run that came to its end. */

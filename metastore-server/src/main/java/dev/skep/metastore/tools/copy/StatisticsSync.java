@@ -1,5 +1,7 @@
 package dev.skep.metastore.tools.copy;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.skep.metastore.tools.copy.Findings.State;
 import dev.skep.metastore.tools.copy.SyncPass.Change;
 import dev.skep.metastore.tools.remote.ObjectName;
@@ -15,6 +17,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.hadoop.hive.metastore.api.ColumnStatistics;
@@ -25,9 +28,13 @@ import org.apache.hadoop.hive.metastore.api.Table;
 final class StatisticsSync {
   private final SyncPass pass;
   private final RemoteStatistics calls;
-  private final Set<ObjectName> spared = new HashSet<>();
+  private final Set<ObjectName> spared = ConcurrentHashMap.newKeySet();
 
-  private record Slot(String engine, String column) {}
+  private record Slot(String engine, String column) {
+    static Slot of(ColumnStatistics set, ColumnStatisticsObj value) {
+      return new Slot(set.getEngine(), value.getColName().toLowerCase(Locale.ROOT));
+    }
+  }
 
   StatisticsSync(SyncPass pass) {
     this.pass = pass;
@@ -59,18 +66,18 @@ final class StatisticsSync {
           spared.add(name.part(Kind.STATISTICS, owner));
           pass.findings().cannotCompare(name.part(Kind.STATISTICS, owner), reason);
         });
-    Map<String, Map<Slot, Map<String, String>>> wanted = comparable(given);
-    Map<String, Map<Slot, Map<String, String>>> had = comparable(stored);
+    Map<String, Map<Slot, ColumnStatisticsObj>> wanted = byOwner(given);
+    Map<String, Map<Slot, ColumnStatisticsObj>> had = byOwner(stored);
     Set<String> differing = new HashSet<>();
     for (String owner : owners) {
       ObjectName part = name.part(Kind.STATISTICS, owner);
-      Map<Slot, Map<String, String>> its = wanted.getOrDefault(owner, Map.of());
-      Map<Slot, Map<String, String>> theirs = had.getOrDefault(owner, Map.of());
+      Map<Slot, ColumnStatisticsObj> its = wanted.getOrDefault(owner, Map.of());
+      Map<Slot, ColumnStatisticsObj> theirs = had.getOrDefault(owner, Map.of());
       if (spared.remove(part) || (its.isEmpty() && theirs.isEmpty())) {
         continue;
       }
       State state =
-          its.equals(theirs) ? State.SAME : theirs.isEmpty() ? State.MISSING : State.DIFFERENT;
+          isSame(its, theirs) ? State.SAME : theirs.isEmpty() ? State.MISSING : State.DIFFERENT;
       pass.findings().add(part, state, "");
       if (state != State.SAME) {
         differing.add(owner);
@@ -105,30 +112,43 @@ final class StatisticsSync {
   }
 
   private boolean overwrites(
-      ColumnStatistics given, Map<String, Map<Slot, Map<String, String>>> had) {
-    String owner = RemoteStatistics.owner(given);
-    Map<Slot, Map<String, String>> theirs = had.getOrDefault(owner, Map.of());
-    return comparable(List.of(given)).getOrDefault(owner, Map.of()).entrySet().stream()
-        .anyMatch(one -> !theirs.getOrDefault(one.getKey(), one.getValue()).equals(one.getValue()));
+      ColumnStatistics given, Map<String, Map<Slot, ColumnStatisticsObj>> had) {
+    Map<Slot, ColumnStatisticsObj> theirs =
+        had.getOrDefault(RemoteStatistics.owner(given), Map.of());
+    return given.getStatsObj().stream()
+        .anyMatch(value -> !isSame(value, theirs.getOrDefault(Slot.of(given, value), value)));
   }
 
-  private Map<String, Map<Slot, Map<String, String>>> comparable(List<ColumnStatistics> all) {
-    Map<String, Map<Slot, Map<String, String>>> byOwner = new HashMap<>();
+  private static Map<String, Map<Slot, ColumnStatisticsObj>> byOwner(List<ColumnStatistics> all) {
+    Map<String, Map<Slot, ColumnStatisticsObj>> byOwner = new HashMap<>();
     for (ColumnStatistics one : all) {
-      for (ColumnStatisticsObj value : one.getStatsObj()) {
-        Map<String, String> leaves =
-            StructFields.flat(StructFields.of(value.getStatsData().getFieldValue()));
-        leaves.put("type", value.getColType().toLowerCase(Locale.ROOT));
-        // By default, Apache's server stores these and does not give them back.
-        if (!pass.target().version.isSkep()) {
-          leaves.remove("bitVectors");
-          leaves.remove("histogram");
-        }
-        byOwner
-            .computeIfAbsent(RemoteStatistics.owner(one), owner -> new HashMap<>())
-            .put(new Slot(one.getEngine(), value.getColName().toLowerCase(Locale.ROOT)), leaves);
-      }
+      Map<Slot, ColumnStatisticsObj> slots =
+          byOwner.computeIfAbsent(RemoteStatistics.owner(one), owner -> new HashMap<>());
+      one.getStatsObj().forEach(value -> slots.put(Slot.of(one, value), value));
     }
     return byOwner;
+  }
+
+  private boolean isSame(Map<Slot, ColumnStatisticsObj> one, Map<Slot, ColumnStatisticsObj> other) {
+    return one.keySet().equals(other.keySet())
+        && one.entrySet().stream()
+            .allMatch(slot -> isSame(slot.getValue(), requireNonNull(other.get(slot.getKey()))));
+  }
+
+  /** Most are equal as they are, and taking one apart costs more than reading it. */
+  private boolean isSame(ColumnStatisticsObj one, ColumnStatisticsObj other) {
+    return one.equals(other) || comparable(one).equals(comparable(other));
+  }
+
+  private Map<String, String> comparable(ColumnStatisticsObj value) {
+    Map<String, String> leaves =
+        StructFields.flat(StructFields.of(value.getStatsData().getFieldValue()));
+    leaves.put("type", value.getColType().toLowerCase(Locale.ROOT));
+    // By default, Apache's server stores these and does not give them back.
+    if (!pass.target().version.isSkep()) {
+      leaves.remove("bitVectors");
+      leaves.remove("histogram");
+    }
+    return leaves;
   }
 }

@@ -26,10 +26,10 @@ import org.apache.hadoop.hive.metastore.api.Table;
 import org.apache.thrift.TBase;
 
 /**
- * Compares what it is given with a running metastore, and may write the differences. It keeps no
- * record between runs: the target itself says what is left to do.
+ * Compares what it is given with a running metastore, and may write the differences. The target
+ * itself says what is left to do.
  */
-final class Sync implements Sink {
+final class Sync implements Sink, AutoCloseable {
   private static final Set<Kind> PRIVILEGES = EnumSet.of(Kind.ROLE, Kind.MEMBER, Kind.GRANT);
   private static final ObjectName DEFAULT_CATALOG = ObjectName.of(Kind.CATALOG, ObjectName.HIVE);
 
@@ -90,7 +90,9 @@ final class Sync implements Sink {
       if (!pass.covers(name)) {
         pruner.stays(name);
       } else if (name.kind() == Kind.TABLE) {
-        unseenTables.add(name);
+        if (!pass.source().skips().hasTable(name)) {
+          unseenTables.add(name);
+        }
       } else {
         objects.listedFunction(name).ifPresent(this::expect);
       }
@@ -105,6 +107,7 @@ final class Sync implements Sink {
 
   @Override
   public void object(TBase<?, ?> struct) {
+    tables.awaitTurn();
     ObjectName name = ObjectName.of(struct);
     limits.inSource(struct);
     if ((name.equals(DEFAULT_CATALOG) && !pass.target().version.hasCatalogs())
@@ -143,7 +146,7 @@ final class Sync implements Sink {
   /** Not before the tables are done, since writing them adds and removes grants. */
   private boolean readPrivileges() {
     if (privileges == Privileges.UNREAD) {
-      tables.endTable();
+      tables.awaitTables();
       privileges =
           pass.guard(ObjectName.PRIVILEGES, () -> objects.privileges().forEach(this::expect))
               ? Privileges.READ
@@ -168,6 +171,7 @@ final class Sync implements Sink {
   /** The source still has it, so the target's is not an extra, nor is anything in it. */
   @Override
   public void omission(ObjectName name, String reason) {
+    tables.awaitTurn();
     pass.findings().add(name, State.OMITTED, reason);
     tables.spare(name);
     if (name.equals(ObjectName.PRIVILEGES)) {
@@ -192,5 +196,10 @@ final class Sync implements Sink {
     // Hive 2.3 has this catalog too, though it cannot say so.
     unseen.remove(DEFAULT_CATALOG);
     pruner.finish(unseenTables, unseen);
+  }
+
+  @Override
+  public void close() {
+    tables.close();
   }
 }

@@ -3,8 +3,10 @@ package dev.skep.metastore.tools.copy;
 import dev.skep.metastore.model.Refusal;
 import dev.skep.metastore.tools.remote.ObjectName;
 import dev.skep.metastore.tools.remote.Remote;
+import dev.skep.metastore.tools.source.Lanes;
 import dev.skep.metastore.tools.source.Scope;
 import dev.skep.metastore.tools.source.Source;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -61,13 +63,18 @@ record SyncPass(
     return scope.reaches(container) && source.coverage().scope().reaches(container);
   }
 
-  /** Makes a write that loses nothing, if this pass writes. A refusal does not stop the pass. */
-  void attempt(ObjectName name, Runnable write) {
-    attempt(List.of(name), same -> same, names -> write.run());
+  /**
+   * Makes a write that loses nothing, if this pass writes. A refusal does not stop the pass.
+   *
+   * @return false if it was refused
+   */
+  boolean attempt(ObjectName name, Runnable write) {
+    return attempt(List.of(name), same -> same, names -> write.run());
   }
 
   /** The same, for objects that one call can write. */
-  <T> void attempt(List<T> items, Function<T, ObjectName> naming, Consumer<List<T>> write) {
+  <T> boolean attempt(List<T> items, Function<T, ObjectName> naming, Consumer<List<T>> write) {
+    List<T> refused = new ArrayList<>();
     if (writes()) {
       Remote.inHalves(
           items,
@@ -75,25 +82,33 @@ record SyncPass(
             target.checkCatalog(naming.apply(some.get(0)));
             write.accept(some);
           },
-          (item, reason) -> refuse(naming.apply(item), reason));
+          (item, reason) -> {
+            refused.add(item);
+            refuse(naming.apply(item), reason);
+          });
     }
+    return refused.isEmpty();
   }
 
   /** Like {@link #attempt}, but names the change once it is made, or in a preview instead. */
-  void change(Change change, ObjectName name, String detail, Runnable write) {
-    change(change, List.of(name), same -> same, same -> detail, names -> write.run());
+  boolean change(Change change, ObjectName name, String detail, Runnable write) {
+    return change(change, List.of(name), same -> same, same -> detail, names -> write.run());
   }
 
-  <T> void change(
+  <T> boolean change(
       Change change,
       List<T> items,
       Function<T, ObjectName> naming,
       Function<T, String> detail,
       Consumer<List<T>> write) {
+    if (mode != Mode.COMPARE && !items.isEmpty()) {
+      // Before the write, so that its line is neither out of order nor held back.
+      Lanes.awaitTurn();
+    }
     if (mode == Mode.PREVIEW) {
       items.forEach(item -> report.note(change.planned, naming.apply(item), detail.apply(item)));
     }
-    attempt(
+    return attempt(
         items,
         naming,
         some -> {
@@ -105,6 +120,7 @@ record SyncPass(
   /** Says why an object is not written. */
   void refuse(ObjectName name, String reason) {
     if (mode != Mode.COMPARE) {
+      Lanes.awaitTurn();
       findings.refused(name, reason);
       report.note(writes() ? "refused" : "would fail", name, reason);
     }

@@ -1,6 +1,7 @@
 package dev.skep.metastore.tools.copy;
 
 import static dev.skep.metastore.tools.remote.RemoteStatistics.OF_TABLE;
+import static java.util.Objects.requireNonNull;
 
 import dev.skep.metastore.model.Lazy;
 import dev.skep.metastore.tools.copy.Findings.State;
@@ -11,14 +12,11 @@ import dev.skep.metastore.tools.remote.RemoteConstraints;
 import dev.skep.metastore.tools.remote.RemoteStatistics;
 import dev.skep.metastore.tools.remote.RemoteTables;
 import dev.skep.metastore.tools.remote.StructFields;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
+import dev.skep.metastore.tools.source.Lanes;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.BiConsumer;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.hadoop.hive.metastore.api.ColumnStatistics;
@@ -30,13 +28,13 @@ import org.apache.thrift.TBase;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The part of a {@link Sync} that sees to tables and partitions.
+ * The part of a {@link Sync} that sees to tables and partitions, several at a time.
  *
  * <p>A server edits what it is given: it sets times, lists files and marks statistics, and Apache's
  * server 4 makes a managed table external. An alter is taken as it is sent. So whatever was written
  * is read back, and altered if it has changed.
  */
-final class TableSync {
+final class TableSync implements AutoCloseable {
   private static final Pattern ICEBERG_VERSION =
       Pattern.compile("/(\\d{5,18})-[^/]*\\.metadata\\.json[^/]*$");
 
@@ -47,10 +45,11 @@ final class TableSync {
   private final StatisticsSync statistics;
   private final ConstraintSync constraints;
   private final DiscoveryNotes discovery;
-  private final Set<String> unseenPartitions = new LinkedHashSet<>();
+  private final Lanes lanes;
+  private @Nullable Current current;
 
-  /** The target's version of the last table, unless it has none that could take the parts. */
-  private @Nullable Table current;
+  /** The last table. Its partitions wait until the table itself has been seen to. */
+  private record Current(Future<?> begun, PartitionSync partitions) {}
 
   TableSync(SyncPass pass, SourceLimits limits, Pruner pruner) {
     this.pass = pass;
@@ -60,33 +59,65 @@ final class TableSync {
     statistics = new StatisticsSync(pass);
     constraints = new ConstraintSync(pass, limits);
     discovery = new DiscoveryNotes(pass);
+    // Skep retries a deadlock between writes by itself. Apache's server may refuse one of them.
+    lanes = new Lanes(pass.target().version.isSkep() || !pass.writes());
   }
 
   void begin(
       Table wanted, boolean exists, SQLAllTableConstraints keys, List<ColumnStatistics> values) {
     endTable();
-    discovery.note(wanted);
+    lanes.then(() -> discovery.note(wanted));
+    if (RemoteTables.isMaterializedView(wanted)) {
+      // It names its tables.
+      lanes.finish();
+    }
     ObjectName name = ObjectName.of(wanted);
-    pass.guard(
-        name,
-        () -> {
-          Table had = exists ? tables.listed(name).orElse(null) : null;
-          boolean differs = findings.compare(name, wanted, had);
-          Table stored = differs ? write(wanted, had) : had;
-          if (stored == null) {
-            countAsMissing(values);
-            findings.count(Kind.CONSTRAINT, State.MISSING, RemoteConstraints.byName(keys).size());
-            return;
-          }
-          unseenPartitions.addAll(tables.partitionNames(stored));
-          current = stored;
-          boolean hasNewStatistics =
-              statistics.sync(stored, List.of(OF_TABLE), List.of(OF_TABLE), values);
-          if (differs || hasNewStatistics) {
-            pass.attempt(name, () -> settle(wanted));
-          }
-          constraints.sync(name, keys);
-        });
+    if (changesWithoutEvents(wanted, keys, values)) {
+      findings.suspects.add(name);
+    }
+    PartitionSync partitions = new PartitionSync(pass, name, statistics);
+    Runnable comparison = () -> sync(wanted, exists, keys, values, partitions);
+    FutureTask<Boolean> begun = new FutureTask<>(() -> pass.guard(name, comparison));
+    current = new Current(begun, partitions);
+    lanes.start(begun, isCompared -> {});
+  }
+
+  /**
+   * A foreign key follows its parent, and a materialized view its tables and its rebuilds. A
+   * truncate has events for partitions, and none for what it does to their table's statistics.
+   */
+  private static boolean changesWithoutEvents(
+      Table table, SQLAllTableConstraints keys, List<ColumnStatistics> values) {
+    return keys.getForeignKeysSize() > 0
+        || table.isSetCreationMetadata()
+        || RemoteTables.isMaterializedView(table)
+        || (table.getPartitionKeysSize() > 0
+            && !(values.isEmpty() && RemoteStatistics.marked(table.getParameters()).isEmpty()));
+  }
+
+  private void sync(
+      Table wanted,
+      boolean exists,
+      SQLAllTableConstraints keys,
+      List<ColumnStatistics> values,
+      PartitionSync partitions) {
+    ObjectName name = ObjectName.of(wanted);
+    Table had = exists ? tables.listed(name).orElse(null) : null;
+    boolean differs = findings.compare(name, wanted, had);
+    Table stored = differs ? write(wanted, had) : had;
+    if (stored == null) {
+      findings.suspects.addWhole(name);
+      findings.count(Kind.STATISTICS, State.MISSING, RemoteStatistics.countOwners(values));
+      findings.count(Kind.CONSTRAINT, State.MISSING, RemoteConstraints.byName(keys).size());
+      return;
+    }
+    partitions.open(stored);
+    boolean hasNewStatistics =
+        statistics.sync(stored, List.of(OF_TABLE), List.of(OF_TABLE), values);
+    if (differs || hasNewStatistics) {
+      pass.attempt(name, () -> settle(wanted));
+    }
+    constraints.sync(name, keys);
   }
 
   /** Returns the table that the parts are to be compared with, if the target now has one. */
@@ -101,24 +132,21 @@ final class TableSync {
       pass.refuse(name, obstacle.get());
       return null;
     }
-    long refusals = findings.refused;
+    boolean isWritten;
     if (comparable != null) {
-      pass.change(
-          Change.OVERWRITE,
-          name,
-          Findings.differences(wanted, comparable),
-          () -> tables.alter(wanted));
+      isWritten =
+          pass.change(
+              Change.OVERWRITE,
+              name,
+              Findings.differences(wanted, comparable),
+              () -> tables.alter(wanted));
     } else {
-      if (had != null) {
-        pass.change(
-            Change.DROP,
-            name,
-            "The source's has other partition keys, and replaces it",
-            () -> tables.drop(name));
-      }
-      pass.attempt(name, () -> tables.create(wanted));
+      String why = "The source's has other partition keys, and replaces it";
+      isWritten =
+          (had == null || pass.change(Change.DROP, name, why, () -> tables.drop(name)))
+              && pass.attempt(name, () -> tables.create(wanted));
     }
-    return !pass.writes() ? comparable : findings.refused == refusals ? wanted : null;
+    return !pass.writes() ? comparable : isWritten ? wanted : null;
   }
 
   private Optional<String> obstacle(Table wanted, Table had) {
@@ -146,7 +174,7 @@ final class TableSync {
     }
   }
 
-  private static boolean isSame(TBase<?, ?> wanted, TBase<?, ?> had) {
+  static boolean isSame(TBase<?, ?> wanted, TBase<?, ?> had) {
     return StructFields.differences(wanted, had).isEmpty();
   }
 
@@ -161,93 +189,50 @@ final class TableSync {
     return version.find() ? Long.parseLong(version.group(1)) : -1;
   }
 
-  private void countAsMissing(List<ColumnStatistics> values) {
-    findings.count(Kind.STATISTICS, State.MISSING, RemoteStatistics.countOwners(values));
-  }
-
   void partitions(List<Partition> batch, List<ColumnStatistics> values) {
-    Table table = current;
-    if (table == null) {
-      findings.count(Kind.PARTITION, State.MISSING, batch.size());
-      countAsMissing(values);
-      return;
-    }
-    Map<String, Partition> wanted = new LinkedHashMap<>();
-    batch.forEach(partition -> wanted.put(RemoteTables.nameOf(table, partition), partition));
-    List<String> listed = wanted.keySet().stream().filter(unseenPartitions::remove).toList();
-    Map<String, Partition> had =
-        tables.partitions(
-            table,
-            listed,
-            (name, reason) -> {
-              wanted.remove(name);
-              findings.cannotCompare(ObjectName.ofPartition(table, name), reason);
-            });
-    List<String> names = List.copyOf(wanted.keySet());
-    List<Partition> missing = new ArrayList<>();
-    Map<String, String> changed = new LinkedHashMap<>();
-    wanted.forEach(
-        (name, partition) -> {
-          Partition old = had.get(name);
-          if (findings.compare(ObjectName.ofPartition(table, name), partition, old)
-              && old != null) {
-            changed.put(name, Findings.differences(partition, old));
-          } else if (old == null) {
-            missing.add(partition);
-          }
+    Current table = requireNonNull(current, "Partitions come after their table");
+    lanes.start(
+        () -> {
+          Lanes.await(table.begun());
+          table.partitions().sync(batch, values);
         });
-    attempt(table, missing, tables::addPartitions);
-    pass.change(
-        Change.OVERWRITE,
-        List.copyOf(changed.keySet()),
-        name -> ObjectName.ofPartition(table, name),
-        name -> changed.getOrDefault(name, ""),
-        some -> tables.alterPartitions(table, some.stream().map(wanted::get).toList()));
-    boolean hasNewStatistics = statistics.sync(table, names, List.copyOf(had.keySet()), values);
-    if (pass.writes() && (hasNewStatistics || !missing.isEmpty())) {
-      // The next pass reports what cannot be read back.
-      Map<String, Partition> now = tables.partitions(table, names, (name, reason) -> {});
-      List<Partition> edited =
-          wanted.entrySet().stream()
-              .filter(
-                  one -> !isSame(one.getValue(), now.getOrDefault(one.getKey(), one.getValue())))
-              .map(Map.Entry::getValue)
-              .toList();
-      attempt(table, edited, tables::alterPartitions);
-    }
   }
 
-  private void attempt(
-      Table table, List<Partition> partitions, BiConsumer<Table, List<Partition>> change) {
-    pass.attempt(
-        partitions,
-        partition -> ObjectName.ofPartition(table, RemoteTables.nameOf(table, partition)),
-        some -> change.accept(table, some));
-  }
-
-  /** Takes what the source could not read off the list of extra partitions. */
+  /** Takes what the source could not read off the lists of extras. */
   void spare(ObjectName omitted) {
-    if (current != null && omitted.path().equals(ObjectName.of(current).path())) {
-      if (omitted.kind() == Kind.TABLE) {
-        unseenPartitions.clear();
-      } else if (omitted.kind() == Kind.PARTITION) {
-        unseenPartitions.remove(omitted.rest());
-      }
+    if (current != null) {
+      current.partitions().spare(omitted);
     }
     statistics.spare(omitted);
   }
 
-  /** Sees to the partitions of the last table that the source has not shown. */
-  void endTable() {
-    if (current != null) {
-      pruner.partitions(current, List.copyOf(unseenPartitions));
+  /** Has the partitions of the last table that the source has not shown seen to, in their turn. */
+  private void endTable() {
+    Current table = current;
+    if (table != null) {
+      lanes.then(() -> table.partitions().finish(pruner));
     }
     current = null;
-    unseenPartitions.clear();
+  }
+
+  /** Waits for the work under way. Whatever else writes or reports must call it first. */
+  void awaitTurn() {
+    lanes.finish();
+  }
+
+  /** Waits until all tables so far are done, but for their foreign keys. */
+  void awaitTables() {
+    endTable();
+    lanes.finish();
   }
 
   void finish() {
-    endTable();
+    awaitTables();
     constraints.finish();
+  }
+
+  @Override
+  public void close() {
+    lanes.close();
   }
 }

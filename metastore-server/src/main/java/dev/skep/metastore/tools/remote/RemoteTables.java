@@ -42,6 +42,10 @@ public record RemoteTables(Remote remote) {
     return Boolean.parseBoolean(table.getParameters().get("transactional"));
   }
 
+  public static boolean isMaterializedView(Table table) {
+    return "MATERIALIZED_VIEW".equals(table.getTableType());
+  }
+
   /** Otherwise a server lists the directory, and replaces the statistics in the parameters. */
   private static EnvironmentContext asGiven() {
     return new EnvironmentContext(Map.of("DO_NOT_UPDATE_STATS", "true"));

@@ -14,9 +14,11 @@ import org.apache.hadoop.hive.metastore.api.DatabaseType;
 public final class LiveSource implements Source {
   private final Remote remote;
   private final Coverage coverage;
+  private final Skips skips;
 
-  public LiveSource(Remote remote, List<String> engines) {
+  public LiveSource(Remote remote, List<String> engines, Skips skips) {
     this.remote = remote;
+    this.skips = skips;
     coverage =
         new Coverage(
             Scope.EVERYTHING,
@@ -28,6 +30,11 @@ public final class LiveSource implements Source {
   @Override
   public Coverage coverage() {
     return coverage;
+  }
+
+  @Override
+  public Skips skips() {
+    return skips;
   }
 
   @Override
@@ -57,8 +64,13 @@ public final class LiveSource implements Source {
     RemoteObjects objects = new RemoteObjects(remote);
     RemoteTables tables = new RemoteTables(remote);
     for (ObjectName table : tables.names(database)) {
+      if (skips.hasTable(table)) {
+        survey.match(table, true);
+        continue;
+      }
       survey.inSource(table);
-      if (survey.scope.covers(table)) {
+      // A catch-up learns only at each table how many of its partitions it has to read.
+      if (survey.scope.covers(table) && skips.equals(Skips.NONE)) {
         ifReadable(() -> survey.partitions += tables.partitionNames(table).size());
       }
     }
@@ -83,7 +95,10 @@ public final class LiveSource implements Source {
           "The source shows only an admin every table and grant, and this user is none. Run it as"
               + " an admin.");
     }
-    new MetastoreReader(remote, coverage.engines(), scope, scoped).run();
+    try (MetastoreReader reader =
+        new MetastoreReader(remote, coverage.engines(), scope, skips, scoped)) {
+      reader.run();
+    }
     if (coverage.showsAll() && !remote.showsAll()) {
       throw new SetupException(
           "This user has stopped being an admin of the source, and may have missed some tables. Run"

@@ -13,6 +13,11 @@ public interface Source {
   /** Sends what the scope covers, and the catalogs and databases that this lives in. */
   void sendTo(Scope scope, Sink sink);
 
+  /** What {@link #sendTo} leaves out. */
+  default Skips skips() {
+    return Skips.NONE;
+  }
+
   /** The metastore, unless it is a file. */
   Optional<Remote> server();
 }

@@ -74,7 +74,7 @@ public final class Survey {
     match(name, mayBeDropped);
   }
 
-  private void match(ObjectName name, boolean countsForIncludes) {
+  void match(ObjectName name, boolean countsForIncludes) {
     if (countsForIncludes) {
       idleIncludes.removeIf(glob -> glob.matches(name));
     }

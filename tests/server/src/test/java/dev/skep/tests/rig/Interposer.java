@@ -9,10 +9,10 @@ import java.util.Arrays;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore;
 import org.apache.thrift.TException;
 import org.apache.thrift.server.TServer;
-import org.apache.thrift.server.TSimpleServer;
+import org.apache.thrift.server.TThreadPoolServer;
 import org.apache.thrift.transport.TServerSocket;
 
-/** Stands before a real metastore, for one client at a time, and lets a test spoil some calls. */
+/** Stands before a real metastore, for one call at a time, and lets a test spoil some calls. */
 public final class Interposer implements AutoCloseable {
   /** Sees each call first, as its name and its arguments' text. It may throw in its place. */
   public interface Rule {
@@ -38,8 +38,10 @@ public final class Interposer implements AutoCloseable {
                 new Class<?>[] {ThriftHiveMetastore.Iface.class},
                 (proxy, method, arguments) -> forward(method, arguments));
     server =
-        new TSimpleServer(
-            new TServer.Args(socket).processor(new ThriftHiveMetastore.Processor<>(handler)));
+        new TThreadPoolServer(
+            new TThreadPoolServer.Args(socket)
+                .minWorkerThreads(0)
+                .processor(new ThriftHiveMetastore.Processor<>(handler)));
     Thread thread = new Thread(server::serve, "interposer");
     thread.setDaemon(true);
     thread.start();
@@ -56,7 +58,7 @@ public final class Interposer implements AutoCloseable {
         };
   }
 
-  private Object forward(Method method, Object[] arguments) throws Throwable {
+  private synchronized Object forward(Method method, Object[] arguments) throws Throwable {
     try {
       return rule.passes(method.getName() + Arrays.toString(arguments))
           ? method.invoke(real, arguments)

@@ -10,9 +10,12 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.function.Executable;
 
@@ -31,7 +34,10 @@ public final class Spy {
   private static final AtomicLong STATEMENTS = new AtomicLong();
   private static final AtomicLong ROWS = new AtomicLong();
   private static final AtomicLong BYTES = new AtomicLong();
+  private static final AtomicLong COMMITS = new AtomicLong();
   private static volatile Cut cut;
+  private static volatile long delayMillis;
+  private static volatile Duration commitDelay = Duration.ZERO;
   private static boolean installed;
 
   private Spy() {}
@@ -60,6 +66,24 @@ public final class Spy {
     return BYTES.get();
   }
 
+  /** Holds back the answer to each statement of a client's call, until the result is closed. */
+  public static AutoCloseable delayStatements(long millis) {
+    delayMillis = millis;
+    return () -> delayMillis = 0;
+  }
+
+  /** Counts the commits of the calls, and makes each as slow as on a bad disk. */
+  public static long slowCommitsOf(Executable calls) throws Throwable {
+    COMMITS.set(0);
+    commitDelay = Duration.ofMillis(100);
+    try {
+      calls.execute();
+    } finally {
+      commitDelay = Duration.ZERO;
+    }
+    return COMMITS.get();
+  }
+
   /**
    * Loses the connection at the nth commit from now: after the database has committed, or before.
    */
@@ -85,6 +109,10 @@ public final class Spy {
   private static Object invoke(Object real, Method method, Object[] arguments) throws Throwable {
     String thread = Thread.currentThread().getName();
     boolean forClient = thread.equals("skep-connection") || thread.startsWith("skep-web");
+    if (forClient && method.getName().equals("commit")) {
+      COMMITS.incrementAndGet();
+      LockSupport.parkNanos(commitDelay.toNanos());
+    }
     Cut planned = cut;
     if (forClient
         && planned != null
@@ -119,6 +147,7 @@ public final class Spy {
   private static void count(Object real, String method, Object result) throws SQLException {
     if (SENDING.contains(method)) {
       STATEMENTS.incrementAndGet();
+      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(delayMillis));
     }
     if (result instanceof byte[] bytes) {
       BYTES.addAndGet(bytes.length);

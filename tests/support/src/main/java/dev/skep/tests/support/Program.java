@@ -51,6 +51,8 @@ public class Program implements AutoCloseable {
         .removeIf(name -> name.matches(".*_CONF_DIR|JAVA_TOOL_OPTIONS|SKEP_.*|AWS_.*"));
     builder.environment().putAll(NO_CLOUD);
     builder.environment().put("JAVA_OPTS", "-XX:TieredStopAtLevel=1 -Xmx256m");
+    // The launcher's archive of classes, which all tests share.
+    builder.environment().put("XDG_CACHE_HOME", CHECKOUT + "/metastore-server/target");
     builder.environment().putAll(environment);
     process =
         builder
