@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.skep.flink.format.Rows;
+import dev.skep.flink.rig.Hms;
 import dev.skep.flink.rig.JobTest;
 import dev.skep.flink.rig.Structs;
 import dev.skep.thrift.client.Constraints;
@@ -159,7 +160,9 @@ class ForeignViewsIT extends JobTest {
     String setting = "spark.sql.legacy.ctePrecedencePolicy";
     store(Map.of("view.sqlConfig." + setting, "LEGACY"), "SELECT 1", "int");
     assertThat(error("SELECT * FROM v")).contains(setting);
-    store(SPARK, "SELECT " + "(".repeat(16_000) + 1 + ")".repeat(16_000), "int");
+    // Apache's column for a view's text is too short for the deeper query.
+    int depth = Hms.isSkep() ? 20_000 : 16_000;
+    store(SPARK, "SELECT " + "(".repeat(depth) + 1 + ")".repeat(depth), "int");
     assertThat(error("SELECT * FROM v")).contains("more than 100 levels");
   }
 

@@ -3,6 +3,7 @@ package dev.skep.flink.dialect;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 
+import dev.skep.flink.rig.Hms;
 import dev.skep.flink.rig.OnEachLine;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -119,8 +120,9 @@ class TableStatementsIT extends DialectTest {
         .containsExactly("id|int|key", "dt|string|", "# Partition Information||", "dt|string|");
     assertThat(sql("DESCRIBE job")).containsExactly("id|int|");
     assertThat(sql("DESCRIBE sales_2026 dt")).containsExactly("dt|string|");
-    assertThat(sql("DESCRIBE FORMATTED sales_2026"))
-        .contains("Table Type:|" + row("sales_2026").getTableType() + "|", "|a|b");
+    // Apache's metastore may store the table as an external one.
+    String type = Hms.isSkep() ? "MANAGED_TABLE" : row("sales_2026").getTableType();
+    assertThat(sql("DESCRIBE FORMATTED sales_2026")).contains("Table Type:|" + type + "|", "|a|b");
     assertThat(sql("DESCRIBE v")).containsExactly("id|INT|");
     assertThat(sql("DESCRIBE k")).startsWith("Order|INT|", "twice|INT|");
     assertThat(sql("SHOW CREATE TABLE k").get(0)).contains("`Order` * 2", "'datagen'");
