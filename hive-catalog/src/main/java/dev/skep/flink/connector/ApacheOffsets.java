@@ -31,18 +31,19 @@ record ApacheOffsets(PartitionSelection selection) {
   /** The names of the partitions that the job would not have taken any more. */
   Set<String> partitionsRead(DataInputViewStreamWrapper in) throws IOException {
     Object offset = offset(in);
-    List<List<String>> last = new ArrayList<>();
+    List<List<String>> lastValues = new ArrayList<>();
     for (int count = in.readInt(); count > 0; count--) {
-      last.add(new ListSerializer<>(StringSerializer.INSTANCE).deserialize(in));
+      lastValues.add(new ListSerializer<>(StringSerializer.INSTANCE).deserialize(in));
     }
     return selection
         .link()
         .call(
             (client, row) -> {
-              Set<String> names = new HashSet<>();
-              last.forEach(values -> names.add(PartitionClient.name(row, values)));
-              names.addAll(below(offset, names, client, row));
-              return names;
+              Set<String> last = new HashSet<>();
+              lastValues.forEach(values -> last.add(PartitionClient.name(row, values)));
+              Set<String> read = new HashSet<>(last);
+              read.addAll(below(offset, last, client, row));
+              return read;
             });
   }
 
@@ -59,6 +60,11 @@ record ApacheOffsets(PartitionSelection selection) {
     }
   }
 
+  /**
+   * The names of the partitions below the offset.
+   *
+   * @param last the partitions of the job's last look, by which a wrong time zone shows
+   */
   private List<String> below(Object offset, Set<String> last, MetastoreClient client, Table row)
       throws IOException {
     List<String> names = PartitionSelection.allNames(client, row);
