@@ -1,5 +1,6 @@
 package dev.skep.flink.connector;
 
+import dev.skep.flink.files.Batches;
 import dev.skep.flink.files.FileColumns;
 import dev.skep.flink.files.Layout;
 import dev.skep.flink.files.Needs;
@@ -81,13 +82,10 @@ record RowFormat(
     try {
       file = directory.layout().read(split, fileColumns, needs);
     } catch (IOException | RuntimeException e) {
-      // SQL clients show only the innermost cause, which would not name the file.
-      IOException failure =
-          new IOException(
-              "Cannot open %s as %s: %s"
-                  .formatted(split.path(), directory.layout().kind(), e.getMessage()));
-      failure.addSuppressed(e);
-      throw failure;
+      throw Batches.failure(
+          "Cannot open %s as %s: %s"
+              .formatted(split.path(), directory.layout().kind(), e.getMessage()),
+          e);
     }
     List<String> names = columns.getFieldNames().stream().map(Rows::lower).toList();
     if (names.equals(fileColumns.wanted().getFieldNames())) {

@@ -1,6 +1,7 @@
 package dev.skep.flink.dialect;
 
 import dev.skep.flink.format.DdlRows;
+import dev.skep.flink.format.Rows;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -129,7 +130,7 @@ final class AlterColumns {
 
   private static ValidationException refused(Table table, String reason) {
     return new ValidationException(
-        "Cannot change the columns of %s: %s.".formatted(Session.name(table), reason));
+        "Cannot change the columns of %s: %s.".formatted(Rows.name(table), reason));
   }
 
   private static List<String> names(List<FieldSchema> columns) {

@@ -159,12 +159,12 @@ final class AlterTable {
           if (session.find(target).isPresent()) {
             throw new ValidationException(
                 "Cannot rename %s to %s, which already exists."
-                    .formatted(Session.name(row), Session.name(renamed)));
+                    .formatted(Rows.name(row), Rows.name(renamed)));
           }
           if (!session.client.tables.rename(row, renamed)) {
             throw new ValidationException(
                 "Someone else has just changed %s. Nothing was renamed: run the statement again."
-                    .formatted(Session.name(row)));
+                    .formatted(Rows.name(row)));
           }
         });
   }
@@ -176,7 +176,7 @@ final class AlterTable {
     if (Rows.isView(row) != isView) {
       String kind = isView ? "TABLE" : "VIEW";
       throw new ValidationException(
-          "%s is a %s. Write %s %s.".formatted(Session.name(row), Rows.lower(kind), verb, kind));
+          "%s is a %s. Write %s %s.".formatted(Rows.name(row), Rows.lower(kind), verb, kind));
     }
     return row;
   }

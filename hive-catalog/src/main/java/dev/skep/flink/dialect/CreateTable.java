@@ -144,14 +144,14 @@ final class CreateTable {
         && !ifNotExists) {
       throw new ValidationException(
           "The table or view %s already exists. Choose another name, or add IF NOT EXISTS."
-              .formatted(Session.name(row)));
+              .formatted(Rows.name(row)));
     }
   }
 
   private static ValidationException withoutColumns(Table row) {
     return new ValidationException(
         "The table %s needs a column that is not a partition key, or an Avro schema."
-            .formatted(Session.name(row)));
+            .formatted(Rows.name(row)));
   }
 
   private static void copy(Table from, Table to) {
@@ -181,7 +181,7 @@ final class CreateTable {
     if (!unknown.isEmpty()) {
       throw new ValidationException(
           "Cannot cluster or sort %s by %s. Name a column that is not a partition key."
-              .formatted(Session.name(row), unknown.get(0)));
+              .formatted(Rows.name(row), unknown.get(0)));
     }
     int count = storage.getBucketColsSize();
     if (sorted.size() >= count && sorted.subList(0, count).containsAll(storage.getBucketCols())) {

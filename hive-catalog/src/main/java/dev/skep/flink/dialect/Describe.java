@@ -26,7 +26,7 @@ record Describe(
     if (in.take("DATABASE", "SCHEMA")) {
       return database(in);
     }
-    in.refuse("Use Flink's SQL for it, after " + Tokens.SWITCH_BACK + ".", "FUNCTION");
+    in.leaveToFlink("FUNCTION");
     boolean isDetailed = in.take("FORMATTED", "EXTENDED");
     Name name = in.qualifiedName("the table's name");
     PartitionSpec spec = in.sees("PARTITION") ? PartitionSpec.parse(in) : null;

@@ -2,6 +2,7 @@ package dev.skep.flink.dialect;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.skep.flink.format.Rows;
 import dev.skep.thrift.client.PartitionClient;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -60,7 +61,7 @@ record PartitionSpec(List<Term> terms) {
     if (values.contains("") || terms.size() != values.size()) {
       throw new ValidationException(
           "%s does not name one partition of %s. Give one value for each of %s."
-              .formatted(this, Session.name(table), keys(table)));
+              .formatted(this, Rows.name(table), keys(table)));
     }
     return values;
   }
@@ -116,13 +117,13 @@ record PartitionSpec(List<Term> terms) {
   ValidationException missing(Table table) {
     return new ValidationException(
         "The table %s has no %s. SHOW PARTITIONS lists those that it has."
-            .formatted(Session.name(table), this));
+            .formatted(Rows.name(table), this));
   }
 
   private static List<String> blanks(Table table) {
     if (table.getPartitionKeys().isEmpty()) {
       throw new ValidationException(
-          "The table %s is not partitioned.".formatted(Session.name(table)));
+          "The table %s is not partitioned.".formatted(Rows.name(table)));
     }
     return new ArrayList<>(Collections.nCopies(table.getPartitionKeysSize(), ""));
   }
@@ -132,7 +133,7 @@ record PartitionSpec(List<Term> terms) {
     if (index < 0) {
       throw new ValidationException(
           "%s is not a partition key of %s. Its keys are %s."
-              .formatted(term.key(), Session.name(table), keys(table)));
+              .formatted(term.key(), Rows.name(table), keys(table)));
     }
     return index;
   }
@@ -146,7 +147,7 @@ record PartitionSpec(List<Term> terms) {
                     "The partition key %s of %s is of type %s, and cannot hold %s."
                         .formatted(
                             key.getName(),
-                            Session.name(table),
+                            Rows.name(table),
                             key.getType(),
                             Lexer.literal(term.value()))));
   }

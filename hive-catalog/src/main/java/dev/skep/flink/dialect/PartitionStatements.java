@@ -57,13 +57,13 @@ final class PartitionStatements {
       if (!stored.isEmpty() && !ifNotExists) {
         throw new ValidationException(
             "The partition %s of %s already exists. Nothing was added: leave it out, or write ADD IF NOT EXISTS."
-                .formatted(stored.iterator().next(), Session.name(table)));
+                .formatted(stored.iterator().next(), Rows.name(table)));
       }
       // After a refusal, there must be fewer to try again with.
       if (!rows.keySet().removeAll(stored) && !isFirst) {
         throw new ValidationException(
             "Someone else is changing the partitions of %s. Run the statement again."
-                .formatted(Session.name(table)));
+                .formatted(Rows.name(table)));
       }
       if (rows.isEmpty() || partitions.addAll(table, List.copyOf(rows.values()))) {
         return;
@@ -111,7 +111,7 @@ final class PartitionStatements {
           if (session.client.partitions.get(table, values).isPresent()) {
             throw new ValidationException(
                 "Cannot rename %s of %s: %s already exists."
-                    .formatted(from, Session.name(table), to));
+                    .formatted(from, Rows.name(table), to));
           }
           session.client.partitions.rename(table, row, values);
         });

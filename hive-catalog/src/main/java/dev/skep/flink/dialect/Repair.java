@@ -52,7 +52,7 @@ record Repair(Name name, boolean adds, boolean drops) implements Statement {
       } catch (IOException e) {
         throw new ValidationException(
             "Cannot list the directories of %s: %s. No partition was changed."
-                .formatted(Session.name(table), e.getMessage()));
+                .formatted(Rows.name(table), e.getMessage()));
       }
     }
     return Statement.rows(report, "partition", "result");

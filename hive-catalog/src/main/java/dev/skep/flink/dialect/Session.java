@@ -131,10 +131,6 @@ final class Session {
             : Rows.isView(row) ? "a view" : "a table of one of Flink's connectors";
     return new ValidationException(
         "Cannot %s %s in Hive's dialect, because it is %s. Use Flink's SQL for it, after %s."
-            .formatted(verb, name(row), kind, Tokens.SWITCH_BACK));
-  }
-
-  static String name(Table row) {
-    return row.getDbName() + "." + row.getTableName();
+            .formatted(verb, Rows.name(row), kind, Tokens.SWITCH_BACK));
   }
 }

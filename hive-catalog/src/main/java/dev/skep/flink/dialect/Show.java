@@ -142,7 +142,7 @@ final class Show {
       for (String key : keys) {
         if (!properties.containsKey(key)) {
           throw new ValidationException(
-              "%s has no property '%s'.".formatted(Session.name(row), key));
+              "%s has no property '%s'.".formatted(Rows.name(row), key));
         }
       }
       return Statement.rows(

@@ -8,8 +8,6 @@ final class Statements {
   private static final String[] QUERIES =
       "SELECT,INSERT,WITH,FROM,VALUES,TABLE,MAP,REDUCE,EXPLAIN,UPDATE,DELETE,MERGE,("
           .split(",", -1);
-  private static final String IN_FLINK =
-      "Use Flink's SQL for it, after " + Tokens.SWITCH_BACK + ".";
 
   private Statements() {}
 
@@ -23,7 +21,7 @@ final class Statements {
           "Name the files' directory in LOCATION, or copy the rows with Flink's INSERT after %s."
               .formatted(Tokens.SWITCH_BACK));
     }
-    in.refuse(IN_FLINK, "ANALYZE", "TRUNCATE", "EXECUTE", "BEGIN", "END", "COMPILE", "CALL");
+    in.leaveToFlink("ANALYZE", "TRUNCATE", "EXECUTE", "BEGIN", "END", "COMPILE", "CALL");
     in.leaveToHive(
         "GRANT", "REVOKE", "IMPORT", "EXPORT", "LOCK", "UNLOCK", "ABORT", "RELOAD", "ADD FILE");
     if (in.take("CREATE")) {
@@ -56,7 +54,7 @@ final class Statements {
         throw in.query("CREATE " + phrase);
       }
     }
-    in.refuse(IN_FLINK, "TEMPORARY TABLE", "TEMPORARY EXTERNAL TABLE");
+    in.leaveToFlink("TEMPORARY TABLE", "TEMPORARY EXTERNAL TABLE");
     refuseOtherObjects(in);
     if (in.take("DATABASE", "SCHEMA")) {
       return DatabaseStatements.create(in);
@@ -85,7 +83,7 @@ final class Statements {
   }
 
   private static Statement drop(Tokens in) {
-    in.refuse(IN_FLINK, "TEMPORARY TABLE", "TEMPORARY VIEW");
+    in.leaveToFlink("TEMPORARY TABLE", "TEMPORARY VIEW");
     refuseOtherObjects(in);
     if (in.take("DATABASE", "SCHEMA")) {
       return DatabaseStatements.drop(in);
@@ -101,7 +99,7 @@ final class Statements {
 
   private static void refuseOtherObjects(Tokens in) {
     in.refuse("Write a function, or the expression itself, in Flink's SQL.", "TEMPORARY MACRO");
-    in.refuse(IN_FLINK, "MATERIALIZED TABLE");
+    in.leaveToFlink("MATERIALIZED TABLE");
     in.leaveToHive(
         "TRANSACTIONAL TABLE", "MATERIALIZED VIEW", "INDEX", "ROLE", "CONNECTOR", "REMOTE");
   }

@@ -40,7 +40,7 @@ final class TableProperties {
       if (row.getParameters().remove(key) == null && !ifExists) {
         throw new ValidationException(
             "%s has no property '%s'. Check the name, or write UNSET TBLPROPERTIES IF EXISTS."
-                .formatted(Session.name(row), key));
+                .formatted(Rows.name(row), key));
       }
     }
     if (keys.contains(EXTERNAL)) {

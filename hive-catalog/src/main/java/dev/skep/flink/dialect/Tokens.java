@@ -202,6 +202,11 @@ final class Tokens {
     refuse("Run the statement in Hive.", phrases);
   }
 
+  /** Refuses what Flink's own SQL does. */
+  void leaveToFlink(String... phrases) {
+    refuse("Use Flink's SQL for it, after " + SWITCH_BACK + ".", phrases);
+  }
+
   ValidationException unsupported(String what, String advice) {
     return new ValidationException(
         "%s, at %s, is not supported in Skep's Hive dialect. %s"

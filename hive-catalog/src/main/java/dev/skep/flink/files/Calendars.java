@@ -39,17 +39,6 @@ public final class Calendars {
             .toEpochDay();
   }
 
-  /** The ten days that the hybrid calendar skips become the ten after them. */
-  public static int toHybridDay(int day) {
-    if (day >= FIRST_GREGORIAN_DAY) {
-      return day;
-    }
-    LocalDateTime midnight = LocalDate.ofEpochDay(day).atStartOfDay();
-    return (int)
-        (toHybridInstant(midnight, TimeZone.getTimeZone(ZoneOffset.UTC)).toEpochMilli()
-            / MILLIS_PER_DAY);
-  }
-
   /** Converts the day of a time that was counted in the hybrid calendar, without a zone. */
   public static LocalDateTime fromHybridTime(LocalDateTime time) {
     long day = time.toLocalDate().toEpochDay();

@@ -86,7 +86,8 @@ public final class Rows {
     }
   }
 
-  static String name(Table row) {
+  /** With its database, such as {@code sales.orders}. */
+  public static String name(Table row) {
     return row.getDbName() + "." + row.getTableName();
   }
 

@@ -1,6 +1,7 @@
 package dev.skep.flink.plan;
 
 import dev.skep.flink.files.Parallel;
+import dev.skep.flink.format.Rows;
 import dev.skep.thrift.client.PartitionClient;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -42,7 +43,7 @@ public final class PartitionFetches {
   }
 
   public synchronized Inbox open(Table table) {
-    Inbox inbox = new Inbox(name(table));
+    Inbox inbox = new Inbox(Rows.name(table));
     inboxes.add(inbox);
     return inbox;
   }
@@ -69,11 +70,7 @@ public final class PartitionFetches {
   }
 
   private synchronized List<Inbox> inboxes(Table table) {
-    String name = name(table);
+    String name = Rows.name(table);
     return inboxes.stream().filter(inbox -> inbox.table.equals(name)).toList();
-  }
-
-  private static String name(Table table) {
-    return table.getDbName() + "." + table.getTableName();
   }
 }
