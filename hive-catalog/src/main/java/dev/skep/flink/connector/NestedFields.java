@@ -2,7 +2,7 @@ package dev.skep.flink.connector;
 
 import static dev.skep.flink.format.Rows.lower;
 
-import dev.skep.flink.files.Values;
+import dev.skep.flink.files.NestedValues;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -84,7 +84,7 @@ record NestedFields(RowType columns, List<List<Integer>> paths) implements Seria
     int position = path.get(0);
     LogicalType type = row.getChildren().get(position);
     if (path.size() == 1) {
-      return Values.getter(type, position);
+      return NestedValues.getter(type, position);
     }
     RowData.FieldGetter inner = getter(type, path.subList(1, path.size()));
     int size = type.getChildren().size();

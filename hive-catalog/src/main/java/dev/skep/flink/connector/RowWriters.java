@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.skep.flink.files.FileColumns;
 import dev.skep.flink.files.Layout;
+import dev.skep.flink.files.NestedValues;
 import dev.skep.flink.files.Values;
 import dev.skep.thrift.PartitionEscapes;
 import java.io.IOException;
@@ -66,7 +67,7 @@ record RowWriters(Layout layout, FileColumns fileColumns, List<Integer> columns,
               ? null
               : respell(given, type, fileColumns.zone())
                   .orElseThrow(() -> notOfType(key, given, type));
-      keys.add(new Key(key, type, RowData.createFieldGetter(type.copy(true), position), spelt));
+      keys.add(new Key(key, type, NestedValues.getter(type, position), spelt));
     }
     return new RowWriters(
         Directory.of(table.row()).layout().toWrite(table.options().toMap()),

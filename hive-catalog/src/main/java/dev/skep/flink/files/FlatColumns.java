@@ -32,7 +32,7 @@ public final class FlatColumns {
   public static RowData.FieldGetter[] getters(FileColumns columns) {
     RowType type = columns.wanted();
     return IntStream.range(0, type.getFieldCount())
-        .mapToObj(i -> Values.getter(type.getTypeAt(i), i))
+        .mapToObj(i -> NestedValues.getter(type.getTypeAt(i), i))
         .toArray(RowData.FieldGetter[]::new);
   }
 

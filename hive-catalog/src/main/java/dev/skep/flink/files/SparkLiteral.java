@@ -102,7 +102,7 @@ final class SparkLiteral {
       values.add(value(parts.get(values.size() % parts.size())));
     }
     if (root == LogicalTypeRoot.ARRAY) {
-      return Values.arrays(parts.get(0)).apply(values);
+      return NestedValues.arrays(parts.get(0)).apply(values);
     }
     if (root == LogicalTypeRoot.ROW) {
       checkArgument(values.size() == parts.size(), "it is no %s", type);

@@ -4,7 +4,7 @@ import static dev.skep.flink.files.avro.AvroSchemas.members;
 import static java.util.Objects.requireNonNull;
 
 import dev.skep.flink.files.FileColumns;
-import dev.skep.flink.files.Values;
+import dev.skep.flink.files.NestedValues;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -72,7 +72,7 @@ final class AvroDecoding {
   private Reading value(Schema written, @Nullable Schema declared, LogicalType type, String column)
       throws IOException {
     List<Schema> candidates = declared == null ? List.of() : members(declared);
-    boolean isUnion = columns.unions().contains(column) && Values.isUnion(type);
+    boolean isUnion = columns.unions().contains(column) && NestedValues.isUnion(type);
     List<Reading> branches = new ArrayList<>();
     for (Schema branch : written.isUnion() ? written.getTypes() : List.of(written)) {
       if (branch.getType() == Schema.Type.NULL) {
@@ -89,7 +89,7 @@ final class AvroDecoding {
         branches.add(misfit(branch, type));
       } else {
         Reading member = member(branch, match, parts.get(tag + 1), column);
-        branches.add(in -> Values.union(tag, member.read(in), parts.size()));
+        branches.add(in -> NestedValues.union(tag, member.read(in), parts.size()));
       }
     }
     Reading[] each = branches.toArray(Reading[]::new);
@@ -151,7 +151,7 @@ final class AvroDecoding {
   }
 
   private static Reading array(LogicalType type, Reading element) {
-    Function<List<@Nullable Object>, ArrayData> arrays = Values.arrays(type);
+    Function<List<@Nullable Object>, ArrayData> arrays = NestedValues.arrays(type);
     return in -> {
       List<@Nullable Object> elements = new ArrayList<>();
       for (long block = in.readArrayStart(); block > 0; block = in.arrayNext()) {

@@ -4,7 +4,7 @@ import static dev.skep.flink.files.avro.AvroSchemas.logicalType;
 import static dev.skep.flink.files.avro.AvroSchemas.members;
 
 import dev.skep.flink.files.FileColumns;
-import dev.skep.flink.files.Values;
+import dev.skep.flink.files.NestedValues;
 import dev.skep.flink.format.Rows;
 import java.io.IOException;
 import java.time.Instant;
@@ -55,7 +55,7 @@ record AvroEncoding(FileColumns columns) {
             "The table's Avro schema has the field %s, which is no column of its files. If it is a partition key, take it out of the schema."
                 .formatted(field.name()));
       }
-      getters.add(Values.getter(type.getTypeAt(position), position));
+      getters.add(NestedValues.getter(type.getTypeAt(position), position));
       writings.add(value(field.schema(), type.getTypeAt(position)));
     }
     return (row, out) -> {
@@ -182,7 +182,7 @@ record AvroEncoding(FileColumns columns) {
       out.setItemCount(keys.size());
       for (int i = 0; i < keys.size(); i++) {
         out.startItem();
-        out.writeBytes(bytes(Values.key(keys, i, keyType)));
+        out.writeBytes(bytes(NestedValues.key(keys, i, keyType)));
         writing.write(getter.getElementOrNull(values, i), out);
       }
       out.writeMapEnd();

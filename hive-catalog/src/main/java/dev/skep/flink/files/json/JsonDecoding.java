@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonStreamContext;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.skep.flink.files.FileColumns;
+import dev.skep.flink.files.NestedValues;
 import dev.skep.flink.files.Values;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -78,7 +79,7 @@ public final class JsonDecoding {
   }
 
   private Reading array(LogicalType type, Reading element) {
-    Function<List<@Nullable Object>, ArrayData> arrays = Values.arrays(type.getChildren().get(0));
+    Function<List<@Nullable Object>, ArrayData> arrays = NestedValues.arrays(type.getChildren().get(0));
     return in -> {
       List<@Nullable Object> elements = new ArrayList<>();
       if (in.isExpectedStartArrayToken()) {

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import dev.skep.flink.files.FileColumns;
+import dev.skep.flink.files.NestedValues;
 import dev.skep.flink.files.Values;
 import dev.skep.flink.files.text.LineFormat;
 import java.io.IOException;
@@ -88,7 +89,7 @@ public final class JsonEncoding implements LineFormat.Encoder {
     List<Writing> writings = new ArrayList<>();
     for (RowType.RowField field : type.getFields()) {
       String name = lower(field.getName());
-      getters.add(Values.getter(field.getType(), keys.size()));
+      getters.add(NestedValues.getter(field.getType(), keys.size()));
       keys.add(dialect.key(prefix + name, name));
       writings.add(value(field.getType(), prefix + name));
     }
@@ -128,7 +129,7 @@ public final class JsonEncoding implements LineFormat.Encoder {
       ArrayData values = ((MapData) value).valueArray();
       out.writeStartObject();
       for (int i = 0; i < keys.size(); i++) {
-        out.writeFieldName(Values.format(Values.key(keys, i, keyType), keyType));
+        out.writeFieldName(Values.format(NestedValues.key(keys, i, keyType), keyType));
         write(getter.getElementOrNull(values, i), writing, out);
       }
       out.writeEndObject();

@@ -2,7 +2,7 @@ package dev.skep.flink.files.orc;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.skep.flink.files.Values;
+import dev.skep.flink.files.NestedValues;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -43,7 +43,7 @@ final class ObjectVector implements FlinkVector {
     FlinkVector[] fields = new FlinkVector[types.size()];
     Arrays.setAll(
         fields,
-        i -> new ObjectVector(Values.getter(types.get(i), i).getFieldOrNull(row), types.get(i)));
+        i -> new ObjectVector(NestedValues.getter(types.get(i), i).getFieldOrNull(row), types.get(i)));
     return new ColumnarRowData(new VectorizedColumnBatch(fields));
   }
 

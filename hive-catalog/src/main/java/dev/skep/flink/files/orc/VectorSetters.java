@@ -1,6 +1,6 @@
 package dev.skep.flink.files.orc;
 
-import dev.skep.flink.files.Values;
+import dev.skep.flink.files.NestedValues;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.flink.table.data.ArrayData;
@@ -37,7 +37,7 @@ final class VectorSetters {
   static Setter fields(ColumnVector[] vectors, List<LogicalType> types) {
     RowData.FieldGetter[] getters = new RowData.FieldGetter[vectors.length];
     Setter[] setters = new Setter[vectors.length];
-    Arrays.setAll(getters, i -> Values.getter(types.get(i), i));
+    Arrays.setAll(getters, i -> NestedValues.getter(types.get(i), i));
     Arrays.setAll(setters, i -> setter(vectors[i], types.get(i)));
     return (at, row) -> {
       for (int i = 0; i < vectors.length; i++) {
@@ -98,7 +98,7 @@ final class VectorSetters {
         ArrayData keyArray = map.keyArray();
         for (int i = 0; i < map.size(); i++) {
           if (keyArray.isNullAt(i)) {
-            Values.key(keyArray, i, parts.get(0)); // It refuses.
+            NestedValues.key(keyArray, i, parts.get(0)); // It refuses.
           }
         }
         int start = reserve(entries, at, map.size());

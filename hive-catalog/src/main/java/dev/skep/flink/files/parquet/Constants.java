@@ -1,6 +1,6 @@
 package dev.skep.flink.files.parquet;
 
-import dev.skep.flink.files.Values;
+import dev.skep.flink.files.NestedValues;
 import org.apache.flink.table.data.ArrayData;
 import org.apache.flink.table.data.MapData;
 import org.apache.flink.table.data.RowData;
@@ -33,7 +33,7 @@ final class Constants {
         Cells field = cells.children[i];
         // A null row has left its fields without a cell.
         fill(field, at, null);
-        add(field, Values.getter(field.type, i).getFieldOrNull(row));
+        add(field, NestedValues.getter(field.type, i).getFieldOrNull(row));
       }
     } else if (value != null) {
       cells.set(at, value);
@@ -43,7 +43,7 @@ final class Constants {
   /** Gives the slice of the new cells. */
   private static long addAll(Cells cells, ArrayData array) {
     for (int i = 0; i < array.size(); i++) {
-      add(cells, Values.element(array, i, cells.type));
+      add(cells, NestedValues.element(array, i, cells.type));
     }
     return Cells.slice(cells.size - array.size(), array.size());
   }

@@ -1,6 +1,6 @@
 package dev.skep.flink.files.parquet;
 
-import dev.skep.flink.files.Values;
+import dev.skep.flink.files.NestedValues;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.time.Instant;
@@ -92,7 +92,7 @@ final class Shredder {
         type.getChildren().stream().map(f -> node(f, level + 1, depth)).toArray(Node[]::new);
     RowData.FieldGetter[] getters =
         IntStream.range(0, fields.length)
-            .mapToObj(i -> Values.getter(type.getTypeAt(i), i))
+            .mapToObj(i -> NestedValues.getter(type.getTypeAt(i), i))
             .toArray(RowData.FieldGetter[]::new);
     return (row, repetition) -> {
       for (int i = 0; i < fields.length; i++) {
@@ -124,7 +124,7 @@ final class Shredder {
         keys.writeNothing(repetition, level);
       }
       for (int i = 0; i < array.size(); i++) {
-        keys.write(Values.key(array, i, keyType), i == 0 ? repetition : depth + 1);
+        keys.write(NestedValues.key(array, i, keyType), i == 0 ? repetition : depth + 1);
       }
       values.write(((MapData) value).valueArray(), repetition);
     };

@@ -4,6 +4,7 @@ import static dev.skep.flink.files.text.SyncedFile.varInt;
 import static dev.skep.flink.files.text.SyncedFile.varLong;
 
 import dev.skep.flink.files.Calendars;
+import dev.skep.flink.files.NestedValues;
 import dev.skep.flink.files.ValueParser;
 import dev.skep.flink.files.Values;
 import java.math.BigDecimal;
@@ -103,12 +104,12 @@ record BinaryCells(ZoneId writersZone, boolean isHybrid, ZoneId zone) {
       }
       case ARRAY -> {
         Function<List<@Nullable Object>, ArrayData> arrays =
-            Values.arrays(type.getChildren().get(0));
+            NestedValues.arrays(type.getChildren().get(0));
         yield from -> arrays.apply(Arrays.asList(elements(from, parts)));
       }
       case MAP -> from -> map(elements(from, parts));
       case ROW ->
-          hasUnion && Values.isUnion(type) ? from -> union(from, parts) : from -> row(from, parts);
+          hasUnion && NestedValues.isUnion(type) ? from -> union(from, parts) : from -> row(from, parts);
       default -> {
         ValueParser parser = ValueParser.of(type, zone);
         yield from -> {
@@ -173,7 +174,7 @@ record BinaryCells(ZoneId writersZone, boolean isHybrid, ZoneId zone) {
   private static Object union(ByteBuffer from, List<Decoder> tagAndMembers) {
     int tag = from.get() & 0xFF;
     Decoder member = tagAndMembers.get(tag + 1);
-    return Values.union(tag, from.hasRemaining() ? member.read(from) : null, tagAndMembers.size());
+    return NestedValues.union(tag, from.hasRemaining() ? member.read(from) : null, tagAndMembers.size());
   }
 
   private static BigDecimal decimal(ByteBuffer from) {

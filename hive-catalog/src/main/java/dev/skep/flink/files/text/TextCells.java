@@ -2,8 +2,8 @@ package dev.skep.flink.files.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.skep.flink.files.NestedValues;
 import dev.skep.flink.files.ValueParser;
-import dev.skep.flink.files.Values;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -61,11 +61,11 @@ final class TextCells {
     if (type.is(LogicalTypeRoot.ARRAY)) {
       return array(separator, type.getChildren().get(0), parts[0]);
     }
-    return hasUnion && Values.isUnion(type) ? union(separator, parts) : row(separator, parts);
+    return hasUnion && NestedValues.isUnion(type) ? union(separator, parts) : row(separator, parts);
   }
 
   private ValueParser array(byte separator, LogicalType type, ValueParser element) {
-    Function<List<@Nullable Object>, ArrayData> arrays = Values.arrays(type);
+    Function<List<@Nullable Object>, ArrayData> arrays = NestedValues.arrays(type);
     List<@Nullable Object> elements = new ArrayList<>();
     return (bytes, start, end) -> {
       elements.clear();
@@ -121,7 +121,7 @@ final class TextCells {
       return tagAndMembers[0].parse(bytes, start, stop) instanceof Byte tag
               && tag >= 0
               && tag + 1 < tagAndMembers.length
-          ? Values.union(
+          ? NestedValues.union(
               tag,
               stop == end ? null : tagAndMembers[tag + 1].parse(bytes, stop + 1, end),
               tagAndMembers.length)

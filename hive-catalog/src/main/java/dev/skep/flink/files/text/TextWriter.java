@@ -3,6 +3,7 @@ package dev.skep.flink.files.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.skep.flink.files.FileColumns;
+import dev.skep.flink.files.NestedValues;
 import dev.skep.flink.files.Values;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -44,7 +45,7 @@ final class TextWriter implements LineFormat.Encoder {
     zone = columns.zone();
     nullBytes = syntax.nullBytes();
     getters = new RowData.FieldGetter[type.getFieldCount()];
-    Arrays.setAll(getters, i -> Values.getter(type.getTypeAt(i), i));
+    Arrays.setAll(getters, i -> NestedValues.getter(type.getTypeAt(i), i));
     Arrays.fill(levels, Integer.MAX_VALUE);
     for (int level = syntax.separators().length() - 1; level >= 0; level--) {
       levels[syntax.separators().charAt(level)] = level;
@@ -75,24 +76,24 @@ final class TextWriter implements LineFormat.Encoder {
       LogicalType element = arrayType.getElementType();
       for (int i = 0; i < array.size(); i++) {
         separate(i, level);
-        append(Values.element(array, i, element), element, level + 1);
+        append(NestedValues.element(array, i, element), element, level + 1);
       }
     } else if (of instanceof MapType mapType) {
       ArrayData keys = ((MapData) value).keyArray();
       ArrayData values = ((MapData) value).valueArray();
       for (int i = 0; i < keys.size(); i++) {
         separate(i, level);
-        append(Values.key(keys, i, mapType.getKeyType()), mapType.getKeyType(), level + 2);
+        append(NestedValues.key(keys, i, mapType.getKeyType()), mapType.getKeyType(), level + 2);
         line.write(syntax.separator(level + 1));
         append(
-            Values.element(values, i, mapType.getValueType()), mapType.getValueType(), level + 2);
+            NestedValues.element(values, i, mapType.getValueType()), mapType.getValueType(), level + 2);
       }
     } else if (of instanceof RowType) {
       List<LogicalType> parts = of.getChildren();
       for (int i = 0; i < parts.size(); i++) {
         separate(i, level);
         append(
-            Values.getter(parts.get(i), i).getFieldOrNull((RowData) value),
+            NestedValues.getter(parts.get(i), i).getFieldOrNull((RowData) value),
             parts.get(i),
             level + 1);
       }

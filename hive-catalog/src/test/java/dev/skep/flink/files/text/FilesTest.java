@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toMap;
 import dev.skep.flink.files.FileColumns;
 import dev.skep.flink.files.Layout;
 import dev.skep.flink.files.Needs;
+import dev.skep.flink.files.NestedValues;
 import dev.skep.flink.files.Values;
 import dev.skep.flink.rig.Jvm;
 import java.io.IOException;
@@ -111,13 +112,13 @@ abstract class FilesTest {
   private static String fields(RowData row, LogicalType type, String separator) {
     List<LogicalType> types = type.getChildren();
     return IntStream.range(0, types.size())
-        .mapToObj(i -> show(Values.getter(types.get(i), i).getFieldOrNull(row), types.get(i)))
+        .mapToObj(i -> show(NestedValues.getter(types.get(i), i).getFieldOrNull(row), types.get(i)))
         .collect(joining(separator));
   }
 
   private static List<String> elements(ArrayData array, LogicalType type) {
     return IntStream.range(0, array.size())
-        .mapToObj(i -> show(Values.element(array, i, type), type))
+        .mapToObj(i -> show(NestedValues.element(array, i, type), type))
         .toList();
   }
 
