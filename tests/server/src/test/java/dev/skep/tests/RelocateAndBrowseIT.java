@@ -6,6 +6,7 @@ import static dev.skep.tests.rig.Fixtures.function;
 import static dev.skep.tests.rig.Fixtures.partition;
 import static dev.skep.tests.rig.Fixtures.table;
 import static dev.skep.tests.rig.Fixtures.with;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -16,6 +17,7 @@ import dev.skep.tests.rig.Shop;
 import dev.skep.tests.rig.Statistics;
 import dev.skep.tests.rig.Tool;
 import java.nio.file.Path;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -189,6 +191,20 @@ class RelocateAndBrowseIT extends ServerTest {
     assertThat(json("ls", db, "orders").at("/0/location").asText()).endsWith("/date_key=5");
     assertThat(json("describe", db).at("/parameters/url").asText())
         .isEqualTo("jdbc:x://h;user=u;PWD=<hidden>");
+  }
+
+  @Test
+  void describeShowsATrinoViewsQueryWithoutItsSecrets() throws Exception {
+    String stored = "{\"originalSql\":\"SELECT f('jdbc:x://h?password=example-pw')\"}";
+    String encoded = Base64.getEncoder().encodeToString(stored.getBytes(UTF_8));
+    Table view = table(db, "linked");
+    view.setTableType("VIRTUAL_VIEW");
+    view.setViewOriginalText("/* Presto View: " + encoded + " */");
+    first.create_table(view);
+    String shown = "SELECT f('jdbc:x://h?password=<hidden>')";
+
+    assertThat(run("describe", db, "linked").exits(0)).contains(shown).doesNotContain(encoded);
+    assertThat(json("describe", db, "linked").get("viewOriginalText").asText()).isEqualTo(shown);
   }
 
   private JsonNode json(String... arguments) throws Exception {

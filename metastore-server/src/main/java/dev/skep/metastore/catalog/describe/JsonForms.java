@@ -1,6 +1,5 @@
 package dev.skep.metastore.catalog.describe;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -11,32 +10,21 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.skep.metastore.catalog.history.ShownColumns;
 import dev.skep.metastore.config.Secrets;
 import dev.skep.metastore.model.Lazy;
-import java.util.Base64;
+import dev.skep.metastore.model.TrinoViews;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.apache.hadoop.hive.metastore.api.Table;
 
 /** Reads the definitions that Spark, Trino and Avro keep as JSON beside Hive's columns. */
 public final class JsonForms {
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final String AVRO_SCHEMA = "avro.schema.literal";
-  private static final Pattern TRINO_VIEW =
-      Pattern.compile("/\\* Presto (?:Materialized )?View: ([\\w+/=]++) \\*/");
 
   private JsonForms() {}
 
   /** A missing node if it is no view of Trino's. */
   public static JsonNode trinoView(Table table) {
-    Matcher text = TRINO_VIEW.matcher(requireNonNullElse(table.getViewOriginalText(), ""));
-    try {
-      return text.matches()
-          ? parse(new String(Base64.getDecoder().decode(text.group(1)), UTF_8))
-          : MissingNode.getInstance();
-    } catch (IllegalArgumentException notBase64) {
-      return MissingNode.getInstance();
-    }
+    return TrinoViews.decode(requireNonNullElse(table.getViewOriginalText(), ""));
   }
 
   static boolean isTrinosMaterializedView(Table table) {

@@ -1,12 +1,8 @@
 package dev.skep.metastore.catalog.history;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.skep.metastore.config.Secrets;
 import dev.skep.metastore.model.Lazy;
-import java.io.IOException;
-import java.util.Base64;
+import dev.skep.metastore.model.TrinoViews;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -14,8 +10,6 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.apache.hadoop.hive.metastore.api.FieldSchema;
 import org.apache.hadoop.hive.metastore.api.PrincipalType;
 import org.apache.hadoop.hive.metastore.api.SerDeInfo;
@@ -29,10 +23,6 @@ public final class Facts {
   static final String PARAMETER = "parameter ";
   static final String VIEW_TEXT = "view text";
   static final String EXPANDED_TEXT = "expanded view text";
-
-  private static final ObjectMapper JSON = new ObjectMapper();
-  private static final Pattern TRINO_VIEW =
-      Pattern.compile("/\\* Presto (?:Materialized )?View: ([\\w+/=]++) \\*/");
 
   /**
    * One fact.
@@ -77,7 +67,10 @@ public final class Facts {
               + table.getOwner());
     }
     addList("partition keys", Lazy.map(table.getPartitionKeys(), FieldSchema::getName));
-    add(VIEW_TEXT, table.getViewOriginalText(), text -> Secrets.hideInSql(decoded(text)));
+    add(
+        VIEW_TEXT,
+        table.getViewOriginalText(),
+        text -> Secrets.hideInSql(TrinoViews.readable(text)));
     add(EXPANDED_TEXT, table.getViewExpandedText(), Secrets::hideInSql);
     add("retention", table.getRetention() == 0 ? null : table.getRetention());
     add("rewriting enabled", table.isRewriteEnabled() ? true : null);
@@ -140,20 +133,6 @@ public final class Facts {
   private void add(String label, @Nullable String value, UnaryOperator<String> show) {
     if (value != null && !value.isEmpty()) {
       values.put(label, new Value(value, () -> show.apply(value)));
-    }
-  }
-
-  /** Trino keeps a view's query in JSON, in Base64, in a comment. */
-  private static String decoded(String viewText) {
-    Matcher trino = TRINO_VIEW.matcher(viewText);
-    try {
-      return trino.matches()
-          ? JSON.readTree(new String(Base64.getDecoder().decode(trino.group(1)), UTF_8))
-              .path("originalSql")
-              .asText(viewText)
-          : viewText;
-    } catch (IOException | IllegalArgumentException notTrinos) {
-      return viewText;
     }
   }
 }

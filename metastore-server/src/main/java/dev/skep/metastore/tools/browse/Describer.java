@@ -7,6 +7,7 @@ import dev.skep.metastore.config.Secrets;
 import dev.skep.metastore.messages.Securable;
 import dev.skep.metastore.model.Lazy;
 import dev.skep.metastore.model.Refusal;
+import dev.skep.metastore.model.TrinoViews;
 import dev.skep.metastore.rights.Grant;
 import dev.skep.metastore.rights.Securables;
 import dev.skep.metastore.tools.access.RemoteGrants;
@@ -200,7 +201,7 @@ public record Describer(Paths paths, boolean isJson, PrintWriter out, Consumer<S
       return list.stream().map(each -> withoutSecrets(field, each)).toList();
     } else if (tree instanceof String text && !NAMES.contains(field)) {
       if (SQL.contains(field)) {
-        return Secrets.hideInSql(text);
+        return Secrets.hideInSql(TrinoViews.readable(text));
       }
       return LOCATIONS.contains(field) ? Secrets.hideInLocation(text) : Secrets.hideIn(text);
     }
