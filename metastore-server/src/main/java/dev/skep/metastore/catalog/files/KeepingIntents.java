@@ -160,10 +160,12 @@ final class KeepingIntents {
             "Kept {}: it has files that are newer than the call that deleted it", quote(source));
       }
       if (isUsed || !warehouse.exists(source)) {
-        return places.isEmpty()
-            ? partlyEmptied(intent, task)
-                .orElseGet(() -> cutShort(intent, task, isUsed ? Fate.SPARED : Fate.ABSENT))
-            : with(directory, Fate.TRASHED, places);
+        if (!places.isEmpty()) {
+          return with(directory, Fate.TRASHED, places);
+        }
+        return empties && !warehouse.keeping().canKeep(source)
+            ? directory.with(Fate.DELETED, List.of())
+            : cutShort(intent, task, isUsed ? Fate.SPARED : Fate.ABSENT);
       }
       targets = KeptPlaces.existing(warehouse, targets).map(List::of).orElse(targets);
     }
@@ -176,7 +178,8 @@ final class KeepingIntents {
       task.tableDirectory().ifPresent(top -> UnfinishedIntents.prune(warehouse, source, top));
     }
     KeptDirectory done = with(directory, Fate.valueOf(outcome.way().name()), places);
-    // It may be empty because a server that has died got that far.
+    // It may be empty because the server that began it got that far. If that one has only stalled,
+    // it may have sent more to the trash since the look above, so this needs a look of its own.
     return isLate && done.fate() == Fate.ABSENT ? partlyEmptied(intent, task).orElse(done) : done;
   }
 
