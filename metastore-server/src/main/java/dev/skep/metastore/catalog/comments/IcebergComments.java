@@ -30,8 +30,7 @@ record IcebergComments(IcebergCatalog catalog) {
   private static final String COMMENT = "comment";
 
   static boolean areOf(Table table) {
-    return TableKinds.isIceberg(table)
-        || "iceberg-view".equalsIgnoreCase(table.getParameters().get("table_type"));
+    return TableKinds.isIceberg(table) || TableKinds.isIcebergView(table);
   }
 
   String read(RequestContext context, StoredTable row, @Nullable String column) {

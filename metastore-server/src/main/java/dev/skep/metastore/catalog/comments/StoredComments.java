@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.skep.metastore.catalog.history.ShownColumns;
 import dev.skep.metastore.catalog.history.TableFormats;
+import dev.skep.metastore.catalog.rules.Formats;
 import dev.skep.metastore.catalog.rules.NotFound;
 import dev.skep.metastore.catalog.rules.TableKinds;
 import dev.skep.metastore.store.format.StoredTable;
@@ -87,14 +88,7 @@ final class StoredComments {
     SparkComments.write(parameters, column, value);
   }
 
-  /** Flink goes by these parameters when it decides that a table is its own, and not Hive's. */
   private static String keyOfComment(Table table) {
-    Map<String, String> parameters = table.getParameters();
-    boolean isFlinks =
-        parameters.containsKey("is_generic")
-            ? TableKinds.has(table, "is_generic")
-            : parameters.containsKey("flink.connector")
-                || parameters.containsKey("flink.connector.type");
-    return isFlinks ? FLINKS_COMMENT : COMMENT;
+    return Formats.isOnlyFlinks(table.getParameters()) ? FLINKS_COMMENT : COMMENT;
   }
 }

@@ -35,7 +35,7 @@ public final class Descriptions {
     try {
       if (TableKinds.isIceberg(table)) {
         IcebergForm.describe(iceberg.tables.load(context, name).file().metadata(), description);
-      } else if (isIcebergView(table)) {
+      } else if (TableKinds.isIcebergView(table)) {
         IcebergForm.describe(iceberg.views.load(context, name).file().metadata(), description);
       }
     } catch (Refusal e) {
@@ -45,10 +45,6 @@ public final class Descriptions {
     }
     constraints.forEach(constraint -> constraint.markIn(description));
     return description;
-  }
-
-  static boolean isIcebergView(Table table) {
-    return "iceberg-view".equalsIgnoreCase(table.getParameters().get("table_type"));
   }
 
   static Description ofRow(Table table) {

@@ -20,7 +20,7 @@ import org.apache.hadoop.hive.metastore.api.Table;
 public record SampleQuery(String engine, String sql) {
   public static List<SampleQuery> of(Table table, Description description) {
     String format =
-        Descriptions.isIcebergView(table) ? "iceberg" : Formats.of(table).toLowerCase(Locale.ROOT);
+        TableKinds.isIcebergView(table) ? "iceberg" : Formats.of(table).toLowerCase(Locale.ROOT);
     String own = format.matches("iceberg|paimon|delta|hudi") ? format : "";
     // Spark reads Delta and Hudi through its session's catalog.
     String sparks = format.matches("delta|hudi") ? "" : own;
@@ -48,7 +48,7 @@ public record SampleQuery(String engine, String sql) {
       return engine.equals("Flink");
     } else if (JsonForms.trinoView(table).isObject()) {
       return engine.equals("Trino");
-    } else if (Descriptions.isIcebergView(table)) {
+    } else if (TableKinds.isIcebergView(table)) {
       return description.texts.keySet().stream()
           .anyMatch(label -> label.equalsIgnoreCase("SQL for " + engine));
     }

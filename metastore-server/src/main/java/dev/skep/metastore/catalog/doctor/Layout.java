@@ -1,5 +1,6 @@
 package dev.skep.metastore.catalog.doctor;
 
+import dev.skep.metastore.catalog.rules.Formats;
 import dev.skep.metastore.catalog.rules.NamedDirectories;
 import dev.skep.metastore.catalog.rules.TableKinds;
 import dev.skep.metastore.model.Location;
@@ -26,10 +27,6 @@ record Layout(
     boolean listsAllPartitions,
     boolean isHudi) {
 
-  /** Spark ends a location with this if the table's files are elsewhere, or are none. */
-  static final String PLACEHOLDER = "__PLACEHOLDER__";
-
-  private static final Pattern WILDCARD = Pattern.compile("[*?\\[{]");
   private static final Pattern OWN_LAYOUT = Pattern.compile("iceberg|paimon|delta");
 
   /** Spark's sources that take no directory. Others are known by the name of a class. */
@@ -53,7 +50,7 @@ record Layout(
     boolean hasOwnLayout = OWN_LAYOUT.matcher(format).find();
     boolean isHudi = format.contains("hudi");
     if (TableKinds.isView(table)
-        || isFlinksOwn(parameters)
+        || Formats.isOnlyFlinks(parameters)
         || NO_FILES.matcher(provider).find()
         || (!handler.isEmpty() && !hasOwnLayout && !isHudi)) {
       return new Layout(null, metadataFile, false, false, false);
@@ -83,19 +80,10 @@ record Layout(
     Location home = Location.ofNullable(table.getSd().getLocation());
     Location path = sparksPath.orElse(home);
     return path == null
-            || path.key().endsWith(PLACEHOLDER + "/")
-            || (!path.equals(home) && WILDCARD.matcher(path.key()).find())
+            || NamedDirectories.isPlaceholder(path)
+            || (!path.equals(home) && NamedDirectories.hasWildcard(path))
         ? null
         : path;
-  }
-
-  /** A definition of a connector's table, whose location nothing reads. */
-  private static boolean isFlinksOwn(Map<String, String> parameters) {
-    String flag = parameters.get("is_generic");
-    return flag != null
-        ? Boolean.parseBoolean(flag)
-        : parameters.containsKey("flink.connector")
-            || parameters.containsKey("flink.connector.type");
   }
 
   private static String lower(@Nullable String text) {

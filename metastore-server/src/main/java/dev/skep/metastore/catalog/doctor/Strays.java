@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import dev.skep.metastore.catalog.files.DirectoryUsers;
+import dev.skep.metastore.catalog.rules.NamedDirectories;
 import dev.skep.metastore.catalog.undrop.KeptRights;
 import dev.skep.metastore.model.Location;
 import dev.skep.metastore.model.LocationSet;
@@ -44,7 +45,7 @@ final class Strays {
   static boolean isHidden(String name) {
     return name.startsWith(".")
         || name.startsWith("_")
-        || name.endsWith(Layout.PLACEHOLDER)
+        || name.endsWith(NamedDirectories.PLACEHOLDER)
         || name.equals("lost+found");
   }
 

@@ -36,6 +36,9 @@ public final class NamedDirectories {
   public static final List<String> KEYS =
       Stream.concat(ICEBERG_KEYS.stream(), Stream.of("paimon_location", "flink.path")).toList();
 
+  /** Spark ends a location with this if the table's files are elsewhere, or are none. */
+  public static final String PLACEHOLDER = "__PLACEHOLDER__";
+
   private static final Pattern WILDCARD = Pattern.compile("[*?\\[{]");
 
   private final Warehouse warehouse;
@@ -92,6 +95,15 @@ public final class NamedDirectories {
     Map<List<String>, String> places = new HashMap<>(skew.getSkewedColValueLocationMaps());
     places.replaceAll((values, text) -> follow.apply(text));
     skew.setSkewedColValueLocationMaps(places);
+  }
+
+  public static boolean isPlaceholder(Location place) {
+    return place.key().endsWith(PLACEHOLDER + "/");
+  }
+
+  /** Whether Spark would take it for a pattern. */
+  public static boolean hasWildcard(Location place) {
+    return WILDCARD.matcher(place.key()).find();
   }
 
   public static void setSerdePath(Table table, Location path) {

@@ -24,6 +24,10 @@ public final class TableKinds {
     return "iceberg".equalsIgnoreCase(table.getParameters().get("table_type"));
   }
 
+  public static boolean isIcebergView(Table table) {
+    return "iceberg-view".equalsIgnoreCase(table.getParameters().get("table_type"));
+  }
+
   /**
    * Whether its format keeps the true schema in files of its own. The columns here are then a copy
    * for listings, and Hive's rules for types must not stop a commit.

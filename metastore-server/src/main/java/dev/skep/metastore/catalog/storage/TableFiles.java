@@ -1,9 +1,11 @@
 package dev.skep.metastore.catalog.storage;
 
+import dev.skep.metastore.catalog.rules.NamedDirectories;
 import dev.skep.metastore.model.TableName;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * The table whose files a caller asks for.
@@ -16,12 +18,7 @@ public record TableFiles(TableName table, Map<String, String> staged) {
 
   /** The location, and the properties that make Iceberg write elsewhere. */
   static final List<String> KEYS =
-      List.of(
-          LOCATION,
-          "write.data.path",
-          "write.metadata.path",
-          "write.object-storage.path",
-          "write.folder-storage.path");
+      Stream.concat(Stream.of(LOCATION), NamedDirectories.ICEBERG_KEYS.stream()).toList();
 
   /** Where a table keeps files: its location, and those of its properties that name a directory. */
   public static Map<String, String> places(String location, Map<String, String> properties) {

@@ -10,7 +10,6 @@ import dev.skep.metastore.warehouse.FileUser;
 import dev.skep.metastore.warehouse.Warehouse;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import org.apache.hadoop.hive.metastore.api.Table;
 
 /**
@@ -20,11 +19,6 @@ import org.apache.hadoop.hive.metastore.api.Table;
  */
 record KeptTable(
     Kept entry, Table definition, List<Found> directories, Optional<Location> missing) {
-
-  /** Spark gives this name to the directory of a table whose files are elsewhere, or are none. */
-  private static final String PLACEHOLDER = "__PLACEHOLDER__";
-
-  private static final Pattern WILDCARD = Pattern.compile("[*?\\[{]");
 
   static KeptTable inspect(
       Warehouse warehouse, Kept entry, Table definition, List<Found> directories) {
@@ -47,7 +41,9 @@ record KeptTable(
         .metadataFile(table)
         .or(() -> named.serdePath(table))
         .or(() -> Optional.ofNullable(Location.ofNullable(table.getSd().getLocation())))
-        .filter(place -> !isPlaceholder(place) && !WILDCARD.matcher(place.key()).find());
+        .filter(
+            place ->
+                !NamedDirectories.isPlaceholder(place) && !NamedDirectories.hasWildcard(place));
   }
 
   static boolean mayExist(Warehouse warehouse, Location place) {
@@ -60,10 +56,6 @@ record KeptTable(
       // An external table may be where only its engines can look.
       return true;
     }
-  }
-
-  static boolean isPlaceholder(Location place) {
-    return place.key().endsWith(PLACEHOLDER + "/");
   }
 
   KeptTable with(List<Found> others) {

@@ -185,7 +185,7 @@ final class TableReturn {
     return Stream.concat(
             kept.missing().stream(),
             kept.directories().stream().filter(one -> one.place() == null).map(Found::source))
-        .filter(place -> !KeptTable.isPlaceholder(place))
+        .filter(place -> !NamedDirectories.isPlaceholder(place))
         .toList();
   }
 
