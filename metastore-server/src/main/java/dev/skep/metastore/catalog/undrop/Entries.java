@@ -39,6 +39,15 @@ final class Entries {
     now = rows.now();
   }
 
+  /** Tells the audit log what a request names, and returns the database of that. */
+  static DatabaseName noteRequest(
+      RequestContext context, @Nullable String catalog, String database, @Nullable String table) {
+    DatabaseName name =
+        new DatabaseName(Names.catalog(catalog), Names.normalize(database, "database"));
+    context.note(table == null ? "database" : "table", table == null ? name : name.table(table));
+    return name;
+  }
+
   static String noun(Kept entry) {
     return entry.kind().name().toLowerCase(Locale.ROOT);
   }

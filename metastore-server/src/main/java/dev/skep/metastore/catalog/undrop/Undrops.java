@@ -60,11 +60,7 @@ public final class Undrops {
 
   public Undropped undrop(RequestContext context, UndropRequest request) {
     DatabaseName database =
-        new DatabaseName(
-            Names.catalog(request.catalog()), Names.normalize(request.database(), "database"));
-    context.note(
-        request.table() == null ? "database" : "table",
-        request.table() == null ? database : database.table(request.table()));
+        Entries.noteRequest(context, request.catalog(), request.database(), request.table());
     context.note("dry_run", request.dryRun() ? true : null);
     List<PartChoice> chosenParts =
         store.snapshot(rows -> PartChoice.of(rows, new Entries(context, rows), database, request));
