@@ -27,16 +27,12 @@ import java.util.TreeSet;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.apache.hadoop.hive.metastore.api.Catalog;
 import org.apache.hadoop.hive.metastore.api.ColumnStatistics;
 import org.apache.hadoop.hive.metastore.api.ColumnStatisticsDesc;
 import org.apache.hadoop.hive.metastore.api.ColumnStatisticsObj;
 import org.apache.hadoop.hive.metastore.api.Database;
 import org.apache.hadoop.hive.metastore.api.Function;
-import org.apache.hadoop.hive.metastore.api.InsertEventRequestData;
-import org.apache.hadoop.hive.metastore.api.NotificationEvent;
-import org.apache.hadoop.hive.metastore.api.Table;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the events of a transaction. While events are off, it does no work at all. */
@@ -244,53 +240,6 @@ public final class Events {
     return new Message(
             verb + (partition == null ? "_TBL" : "_PART") + "_COL_STAT_EVENT", table.name())
         .with("database", table.name().database().database());
-  }
-
-  /** That a client has written files. Each is its URI, checksum, backup root and subdirectory. */
-  public static NotificationEvent insert(
-      StoredTable table, @Nullable StoredPartition partition, InsertEventRequestData data) {
-    List<String> files =
-        IntStream.range(0, data.getFilesAddedSize())
-            .mapToObj(
-                i ->
-                    String.join(
-                        "#",
-                        data.getFilesAdded().get(i),
-                        i < data.getFilesAddedChecksumSize()
-                            ? data.getFilesAddedChecksum().get(i)
-                            : "",
-                        "",
-                        i < data.getSubDirectoryListSize()
-                            ? data.getSubDirectoryList().get(i)
-                            : ""))
-            .toList();
-    // Hive takes a client that does not say for one that replaced the files.
-    return Message.about("INSERT", table)
-        .with("ptnObjJson", partition == null ? null : json(partition.definition()))
-        .with("replace", String.valueOf(!data.isSetReplace() || data.isReplace()))
-        .with("files", files)
-        .toEvent();
-  }
-
-  /**
-   * That a client wants others to read a table or a partition again.
-   *
-   * @param marks parameters for the event's table alone, by which Impala knows its own events
-   */
-  public static NotificationEvent reload(
-      StoredTable table,
-      @Nullable StoredPartition partition,
-      boolean isRefresh,
-      Map<String, String> marks) {
-    Table marked = table.definition();
-    marked.getParameters().putAll(marks);
-    return new Message("RELOAD", table.name())
-        .with("db", table.name().database().database())
-        .with("table", table.name().table())
-        .with("tableObjJson", json(marked))
-        .with("ptnObjJson", partition == null ? null : json(partition.definition()))
-        .with("refreshEvent", String.valueOf(isRefresh))
-        .toEvent();
   }
 
   private static Map<String, String> keyValues(StoredTable table, StoredPartition partition) {

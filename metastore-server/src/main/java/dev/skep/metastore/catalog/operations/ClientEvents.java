@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.skep.metastore.catalog.access.RequestContext;
 import dev.skep.metastore.catalog.access.RequiredRight;
-import dev.skep.metastore.catalog.events.Events;
+import dev.skep.metastore.catalog.events.FiredEvents;
 import dev.skep.metastore.catalog.rules.NotFound;
 import dev.skep.metastore.catalog.rules.PartitionRef;
 import dev.skep.metastore.model.TableName;
@@ -60,7 +60,7 @@ public final class ClientEvents {
     FireEventRequestData data = request.getData();
     if (data.isSetRefreshEvent()) {
       return List.of(
-          Events.reload(
+          FiredEvents.reload(
               table,
               partition(rows, table, request.getPartitionVals()),
               data.getRefreshEvent(),
@@ -71,7 +71,7 @@ public final class ClientEvents {
         data.isSetInsertData() ? List.of(data.getInsertData()) : data.getInsertDatas()) {
       List<String> values =
           insert.isSetPartitionVal() ? insert.getPartitionVal() : request.getPartitionVals();
-      events.add(Events.insert(table, partition(rows, table, values), insert));
+      events.add(FiredEvents.insert(table, partition(rows, table, values), insert));
     }
     return events;
   }
