@@ -208,38 +208,32 @@ final class PartitionReadCalls {
         get_partitions_req_args.class,
         (args, context) -> {
           PartitionsRequest request = request(args.getReq());
-          return new PartitionsResponse(
+          FieldChoice choice =
               FieldChoice.of(
-                      request.isSkipColumnSchemaForPartition(),
-                      request.getIncludeParamKeyPattern(),
-                      request.getExcludeParamKeyPattern())
-                  .ofPartitions(
-                      partitions
-                          .select(
-                              context,
-                              TableName.fromWire(
-                                  request.getCatName(), request.getDbName(), request.getTblName()),
-                              PartitionSelection.ALL.atMost(request.getMaxParts()))
-                          .partitions()));
+                  request.isSkipColumnSchemaForPartition(),
+                  request.getIncludeParamKeyPattern(),
+                  request.getExcludeParamKeyPattern());
+          TableName table =
+              TableName.fromWire(request.getCatName(), request.getDbName(), request.getTblName());
+          PartitionSelection selection = PartitionSelection.ALL.atMost(request.getMaxParts());
+          return new PartitionsResponse(
+              choice.ofPartitions(partitions.select(context, table, selection).partitions()));
         });
     calls.answer(
         READS,
         get_partitions_by_filter_req_args.class,
         (args, context) -> {
           GetPartitionsByFilterRequest request = request(args.getReq());
-          return FieldChoice.of(
+          FieldChoice choice =
+              FieldChoice.of(
                   request.isSkipColumnSchemaForPartition(),
                   request.getIncludeParamKeyPattern(),
-                  request.getExcludeParamKeyPattern())
-              .ofPartitions(
-                  partitions
-                      .select(
-                          context,
-                          TableName.fromWire(
-                              request.getCatName(), request.getDbName(), request.getTblName()),
-                          PartitionSelection.ofFilter(request.getFilter())
-                              .atMost(request.getMaxParts()))
-                      .partitions());
+                  request.getExcludeParamKeyPattern());
+          TableName table =
+              TableName.fromWire(request.getCatName(), request.getDbName(), request.getTblName());
+          PartitionSelection selection =
+              PartitionSelection.ofFilter(request.getFilter()).atMost(request.getMaxParts());
+          return choice.ofPartitions(partitions.select(context, table, selection).partitions());
         });
     calls.answer(
         READS,

@@ -4,11 +4,13 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
 import dev.skep.metastore.catalog.rules.DirectoryValues;
+import dev.skep.metastore.catalog.rules.PartitionSelection;
 import dev.skep.metastore.model.Lazy;
 import dev.skep.metastore.model.Location;
 import dev.skep.metastore.model.LocationSet;
 import dev.skep.metastore.store.format.StoredPartition;
 import dev.skep.metastore.store.format.StoredTable;
+import dev.skep.metastore.store.readers.PartitionReader;
 import dev.skep.metastore.store.rows.PartitionIndex;
 import dev.skep.thrift.PartitionEscapes;
 import java.util.ArrayList;
@@ -66,23 +68,17 @@ final class PartitionCheck {
     return step.store.snapshot(rows -> rows.partitions(table).find(names)).values();
   }
 
+  /** None if another table has taken the name. */
+  private List<PartitionIndex.Entry> entries(PartitionReader.Indexed indexed) {
+    return indexed.table().id() == table.id() ? PartitionSelection.ALL.from(indexed) : List.of();
+  }
+
   void findMissing() {
     List<PartitionIndex.Entry> all =
         step.store
             .tables()
             .current(table.name())
-            .flatMap(
-                now ->
-                    step.store
-                        .partitions()
-                        .query(
-                            now,
-                            indexed ->
-                                indexed.table().id() == table.id()
-                                    ? indexed
-                                        .index()
-                                        .select(PartitionIndex.Test.ALL, Long.MAX_VALUE)
-                                    : List.<PartitionIndex.Entry>of()))
+            .flatMap(now -> step.store.partitions().query(now, this::entries))
             .orElse(List.of());
     step.walk.leaves(
         Lazy.map(all, PartitionIndex.Entry::name), name -> name, BATCH, this::findMissing);
