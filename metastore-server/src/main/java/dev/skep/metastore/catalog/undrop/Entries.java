@@ -41,7 +41,10 @@ final class Entries {
 
   /** Tells the audit log what a request names, and returns the database of that. */
   static DatabaseName noteRequest(
-      RequestContext context, @Nullable String catalog, String database, @Nullable String table) {
+      RequestContext context,
+      @Nullable String catalog,
+      @Nullable String database,
+      @Nullable String table) {
     DatabaseName name =
         new DatabaseName(Names.catalog(catalog), Names.normalize(database, "database"));
     context.note(table == null ? "database" : "table", table == null ? name : name.table(table));
