@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.skep.metastore.model.Refusal;
 import dev.skep.metastore.tools.catchup.Suspects.Place;
+import dev.skep.metastore.tools.remote.RemoteTables;
 import dev.skep.metastore.tools.remote.StructFields;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -92,7 +93,9 @@ final class EventEffects {
         JsonNode message = message(event);
         Table before = struct(message, "tableObjBeforeJson", new Table());
         Table after = struct(message, "tableObjAfterJson", new Table());
-        if (reachesPartitions(before, after)) {
+        // CASCADE goes by any difference of the columns, even an empty comment in place of none.
+        if (reachesPartitions(before, after)
+            || !RemoteTables.columns(before).equals(RemoteTables.columns(after))) {
           suspects.addWhole(table);
           suspects.addWhole(place(before));
           suspects.addWhole(place(after));
