@@ -39,11 +39,12 @@ public final class DiscoverySettings {
 
   DiscoverySettings(Function<String, Optional<String>> site) {
     this.site = site;
+    // A bare number is seconds to some versions of Hive, and hours to others.
     frequency =
         Durations.parse(
                 text(
                     Setting.DISCOVERY_FREQUENCY,
-                    DiscoverySettings::isFrequency,
+                    Setting::isZeroOrTimeWithUnit,
                     "0, or a time from 1s to 36500d with its unit"))
             .orElseThrow();
     threads =
@@ -80,11 +81,6 @@ public final class DiscoverySettings {
 
   private boolean listsTask(String key) {
     return items(site.apply(key).orElse("")).stream().anyMatch(task -> task.matches(TASK));
-  }
-
-  /** A bare number is seconds to some versions of Hive, and hours to others. */
-  private static boolean isFrequency(String value) {
-    return Setting.isZeroOrTimeWithUnit(value);
   }
 
   private static List<String> items(String list) {

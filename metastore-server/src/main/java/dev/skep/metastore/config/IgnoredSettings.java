@@ -45,12 +45,11 @@ final class IgnoredSettings {
 
   private static final String KNOWN_TASKS = IDLE_TASKS + "|" + DiscoverySettings.TASK;
   private static final String HIVES_CLASS = "org\\.apache\\.(hadoop\\.hive|iceberg)\\..*";
-  private static final String EVENT_LOG = "(.*\\.)?DbNotificationListener";
 
   private static final List<Rule> RULES =
       List.of(
-          new Rule(Setting.LISTENERS.key(), EVENT_LOG, NO_LISTENER),
-          new Rule(Setting.TRANSACTIONAL_LISTENERS.key(), EVENT_LOG, NO_LISTENER),
+          new Rule(Setting.LISTENERS.key(), Settings.EVENT_LOG, NO_LISTENER),
+          new Rule(Setting.TRANSACTIONAL_LISTENERS.key(), Settings.EVENT_LOG, NO_LISTENER),
           new Rule(PREFIX + "end.function.listeners", "", NO_LISTENER),
           new Rule(
               Setting.EVENT_ENCODER.key(),

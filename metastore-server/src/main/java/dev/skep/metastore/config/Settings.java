@@ -13,6 +13,8 @@ import org.apache.hadoop.conf.Configuration;
 
 /** The settings of one server. Making them checks them. */
 public class Settings {
+  static final String EVENT_LOG = "(.*\\.)?DbNotificationListener";
+
   private final HiveSite site;
 
   public Settings(HiveSite site) {
@@ -193,9 +195,13 @@ public class Settings {
 
   public boolean logsEvents() {
     return flag(Setting.EVENTS)
-        || Stream.of(Setting.TRANSACTIONAL_LISTENERS, Setting.LISTENERS)
-            .flatMap(setting -> Stream.of(text(setting).split(",")))
-            .anyMatch(listener -> listener.trim().matches("(.*\\.)?DbNotificationListener"));
+        || namesEventLog(text(Setting.TRANSACTIONAL_LISTENERS))
+        || namesEventLog(text(Setting.LISTENERS));
+  }
+
+  /** Whether a list of Hive's listeners has the one that logs events. */
+  public static boolean namesEventLog(String listeners) {
+    return Stream.of(listeners.split(",")).anyMatch(one -> one.trim().matches(EVENT_LOG));
   }
 
   public boolean compressesEvents() {

@@ -3,6 +3,7 @@ package dev.skep.metastore.tools.catchup;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.skep.metastore.config.Setting;
+import dev.skep.metastore.config.Settings;
 import dev.skep.metastore.model.Refusal;
 import dev.skep.metastore.tools.remote.Remote;
 import java.util.List;
@@ -56,7 +57,7 @@ record EventTrail(String side, Remote remote) {
   }
 
   private boolean hasListener(Setting listeners) {
-    return setting(listeners).matches("(?s)(.*[.,\\s])?DbNotificationListener\\s*(,.*)?");
+    return Settings.namesEventLog(setting(listeners));
   }
 
   private String setting(Setting setting) {
