@@ -20,7 +20,6 @@ public record ClientSecurity(
     @Nullable Kerberos kerberos,
     @Nullable String claimedUser)
     implements Serializable {
-  static final ClientSecurity NONE = new ClientSecurity(null, null, null, null);
   static final String TLS = "hive.metastore.use.SSL";
   static final String SASL = "hive.metastore.sasl.enabled";
   static final String MODE = "hive.metastore.client.auth.mode";
