@@ -5,7 +5,7 @@
 
   <groupId>dev.skep</groupId>
   <artifactId>skep-parent</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <name>Skep</name>
   <description>A metadata service for Hive Metastore clients.</description>

@@ -6,7 +6,7 @@
   <!-- Not a child of Skep's parent, whose versions would override those that each peer was released with. -->
   <groupId>dev.skep</groupId>
   <artifactId>skep-peers</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <description>Released programs that the tests and the benchmark run. Each module copies one's class path to its target/lib.</description>
 

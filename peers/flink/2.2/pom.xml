@@ -5,7 +5,7 @@
   <parent>
     <groupId>dev.skep</groupId>
     <artifactId>skep-peer-flink</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>skep-peer-flink-2.2</artifactId>
