@@ -20,6 +20,8 @@ import org.apache.thrift.protocol.TType;
  */
 @SuppressWarnings("serial")
 final class Encoded {
+  private static final TField STORAGE =
+      new TField("sd", TType.STRUCT, Partition._Fields.SD.getThriftFieldId());
   private static final TField LOCATION =
       new TField("location", TType.STRING, StorageDescriptor._Fields.LOCATION.getThriftFieldId());
 
@@ -43,26 +45,24 @@ final class Encoded {
     };
   }
 
-  /** Only its storage descriptor is encoded, which is most of it. */
   static Partition partition(StoredPartition stored) {
-    Partition partition = stored.bare();
-    if (stored.descriptor().isBlank()) {
-      return partition;
-    }
-    partition.setSd(
-        new StorageDescriptor() {
-          @Override
-          public void write(TProtocol out) throws TException {
-            // A struct's fields may come in any order, and the binary protocol marks only its end.
-            String location = stored.locationText();
-            if (location != null) {
-              out.writeFieldBegin(LOCATION);
-              out.writeString(location);
-            }
-            out.getTransport().write(stored.descriptor().wire());
+    return new Partition() {
+      @Override
+      public void write(TProtocol out) throws TException {
+        // A struct's fields may come in any order, and the binary protocol marks only its end.
+        stored.writeBareFields(out);
+        if (!stored.descriptor().isBlank()) {
+          out.writeFieldBegin(STORAGE);
+          String location = stored.locationText();
+          if (location != null) {
+            out.writeFieldBegin(LOCATION);
+            out.writeString(location);
           }
-        });
-    return partition;
+          out.getTransport().write(stored.descriptor().wire());
+        }
+        out.writeFieldStop();
+      }
+    };
   }
 
   static List<Partition> partitions(List<StoredPartition> stored) {

@@ -6,7 +6,6 @@ import java.io.InputStream;
 import java.net.Socket;
 import javax.security.sasl.AuthenticationException;
 import org.apache.thrift.TException;
-import org.apache.thrift.protocol.TBinaryProtocol;
 import org.apache.thrift.protocol.TProtocol;
 import org.apache.thrift.transport.TTransportException;
 import org.slf4j.Logger;
@@ -40,7 +39,7 @@ final class Connection {
       deadline.endHandshake();
       try (InputStream in = channel.in();
           MessageReader reader = new MessageReader(in, limits.messageBytes(), limits.budget())) {
-        TProtocol out = new TBinaryProtocol(new ReplyTransport(channel.out()));
+        TProtocol out = new ReplyProtocol(channel.out());
         while (setInCall(false) && awaitCall(reader) && setInCall(true)) {
           dispatcher.serveNext(reader, out, channel.session());
         }

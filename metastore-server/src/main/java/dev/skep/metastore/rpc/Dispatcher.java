@@ -6,7 +6,6 @@ import java.io.OutputStream;
 import java.util.Map;
 import org.apache.thrift.TApplicationException;
 import org.apache.thrift.TException;
-import org.apache.thrift.protocol.TBinaryProtocol;
 import org.apache.thrift.protocol.TMessage;
 import org.apache.thrift.protocol.TMessageType;
 import org.apache.thrift.protocol.TProtocol;
@@ -38,7 +37,7 @@ public final class Dispatcher {
   public void serveOne(InputStream in, long length, OutputStream replies, Session session)
       throws IOException, TException {
     try (MessageReader reader = new MessageReader(in, limits.messageBytes(), limits.budget())) {
-      TProtocol out = new TBinaryProtocol(new ReplyTransport(replies));
+      TProtocol out = new ReplyProtocol(replies);
       reader.readHeader();
       try {
         reader.checkLength(length);

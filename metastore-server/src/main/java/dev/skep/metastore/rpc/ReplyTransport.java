@@ -1,6 +1,7 @@
 package dev.skep.metastore.rpc;
 
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
 import org.apache.thrift.transport.TIOStreamTransport;
 import org.apache.thrift.transport.TTransportException;
 
@@ -17,36 +18,37 @@ final class ReplyTransport extends TIOStreamTransport {
    */
   private static final int LONGEST_PART = 16_000;
 
-  private final byte[] buffer = new byte[LONGEST_PART];
-  private int size;
-  private int limit = FIRST_PART;
+  private final ByteBuffer buffer = ByteBuffer.allocate(LONGEST_PART).limit(FIRST_PART);
 
   ReplyTransport(OutputStream out) throws TTransportException {
     super(out);
   }
 
+  /** The buffer, which has been emptied if it lacked the room. */
+  ByteBuffer withRoomFor(int bytes) throws TTransportException {
+    if (bytes > buffer.remaining()) {
+      send();
+    }
+    return buffer;
+  }
+
   @Override
   public void write(byte[] bytes, int offset, int length) throws TTransportException {
-    if (length > limit - size) {
-      send();
-      limit = buffer.length;
-    }
-    if (length > buffer.length) {
+    if (length > withRoomFor(length).remaining()) {
       super.write(bytes, offset, length);
     } else {
-      System.arraycopy(bytes, offset, buffer, size, length);
-      size += length;
+      buffer.put(bytes, offset, length);
     }
   }
 
   @Override
   public void flush() throws TTransportException {
     send();
-    limit = FIRST_PART;
+    buffer.limit(FIRST_PART);
   }
 
   private void send() throws TTransportException {
-    super.write(buffer, 0, size);
-    size = 0;
+    super.write(buffer.array(), 0, buffer.position());
+    buffer.clear();
   }
 }

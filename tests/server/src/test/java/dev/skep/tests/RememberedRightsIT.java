@@ -1,5 +1,7 @@
 package dev.skep.tests;
 
+import java.util.UUID;
+import java.util.ArrayList;
 import static dev.skep.tests.rig.Fixtures.table;
 import static org.apache.hadoop.hive.metastore.api.PrincipalType.GROUP;
 import static org.apache.hadoop.hive.metastore.api.PrincipalType.ROLE;
@@ -26,7 +28,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
 
-/** A right to read costs no query of its own, and ends with the first call after its loss. */
+/** A right to read costs no query of its own, and one to write a single one. Each ends with the first call after its loss. */
 class RememberedRightsIT extends AuthorizedTest {
   private Table table;
   private String team;
@@ -190,6 +192,52 @@ class RememberedRightsIT extends AuthorizedTest {
     createDatabase(db, "alice");
     alice.create(table(db, "t", "day string"));
     assertReadsNothing();
+  }
+
+  private void recordAWrite(Client as) throws TException {
+    Table changed = root.getTable(db, "t");
+    changed.putToParameters("last_job", UUID.randomUUID().toString());
+    as.alter(changed);
+  }
+
+  @Test
+  void aRightToWriteEndsWithTheFirstWriteAfterItsLoss() throws TException {
+    String writers = role("writers", GROUP, team);
+    grant(on(db), USER, bobsName);
+    assertThat(bob.getTable(db, "t").getTableName()).isEqualTo("t");
+    denied(() -> recordAWrite(bob));
+
+    for (HiveObjectRef object : List.of(on(table), on(db), everything())) {
+      HiveObjectPrivilege grant = privilege("INSERT", object, writers);
+      grant.setPrincipalType(ROLE);
+      root.grant_privileges(bag(grant));
+      recordAWrite(bob);
+      denied(() -> bob.drop_table(db, "t", false));
+      denied(() -> bob.rename(table, "renamed"));
+      root.revoke_role(writers, team, GROUP);
+      denied(() -> recordAWrite(bob));
+
+      root.grant_role(writers, team, GROUP, "root", USER, false);
+      recordAWrite(bob);
+      root.revoke_privileges(bag(grant));
+      denied(() -> recordAWrite(bob));
+    }
+  }
+
+  @Test
+  @Tag("database-server")
+  void aRightToWriteCostsOneStatementAndAnOwnersNone() throws Throwable {
+    HiveObjectPrivilege grant = privilege("INSERT", on(db), role("writers", GROUP, team));
+    grant.setPrincipalType(ROLE);
+    root.grant_privileges(bag(grant));
+    List<Long> costs = new ArrayList<>();
+    for (Client writer : List.of(root, alice, bob)) {
+      recordAWrite(writer);
+      Table changed = root.getTable(db, "t");
+      changed.putToParameters("last_job", "again");
+      costs.add(Spy.costOf(() -> writer.alter(changed)).statements());
+    }
+    assertThat(costs).containsExactly(costs.get(0), costs.get(0), costs.get(0) + 1);
   }
 
   @Test

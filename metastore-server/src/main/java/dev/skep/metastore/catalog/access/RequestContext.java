@@ -1,6 +1,7 @@
 package dev.skep.metastore.catalog.access;
 
 import static dev.skep.metastore.model.Refusal.quote;
+import static java.util.Objects.requireNonNull;
 
 import dev.skep.metastore.model.DatabaseName;
 import dev.skep.metastore.model.Principal;
@@ -48,7 +49,7 @@ public final class RequestContext {
   /** Null for a request that may do everything. */
   private @Nullable Subject subject;
 
-  private @Nullable ReadRights reads;
+  private @Nullable KnownRights known;
   private @Nullable Rights rights;
 
   RequestContext(String call, Identity caller, Map<String, String> settings, boolean takesNotes) {
@@ -76,7 +77,7 @@ public final class RequestContext {
 
   void restrict(Subject to) {
     subject = to;
-    reads = new ReadRights(to);
+    known = new KnownRights(to);
   }
 
   /** The name of the Thrift call or REST route, as the audit log has it, or of the chore. */
@@ -117,16 +118,35 @@ public final class RequestContext {
     if (subject == null) {
       return Optional.empty();
     }
-    Rights known = rights;
-    if (known == null || !known.isOf(rows)) {
-      known = new Rights(rows, subject);
-      rights = known;
+    return Optional.of(rightsIn(rows)).filter(found -> !found.isAdmin());
+  }
+
+  private Rights rightsIn(Transaction rows) {
+    if (rights == null || !rights.isOf(rows)) {
+      rights = new Rights(rows, requireNonNull(subject));
     }
-    return known.isAdmin() ? Optional.empty() : Optional.of(known);
+    return rights;
   }
 
   public void require(Transaction rows, StoredTable table, RequiredRight need) {
-    limits(rows).ifPresent(rights -> rights.require(rights.on(table), need));
+    if (rights != null && rights.isOf(rows)) {
+      limits(rows).ifPresent(loaded -> loaded.require(loaded.on(table), need));
+    } else if (known != null) {
+      known.require(rows, () -> rightsIn(rows), table, need);
+    }
+  }
+
+  /**
+   * Whether the caller had a right when that was last checked. That is no permission to change or
+   * show anything.
+   */
+  public boolean had(StoredTable table, RequiredRight need) {
+    return known == null || known.had(table, need);
+  }
+
+  /** Whether the caller's rights are checked, and are those of this user. */
+  public boolean isHeldToRightsOf(@Nullable String user) {
+    return subject != null && subject.user().name().equals(user);
   }
 
   public void require(Transaction rows, StoredDatabase database, RequiredRight need) {
@@ -177,10 +197,10 @@ public final class RequestContext {
 
   /** Finds a table and checks that the caller may see it, as a rule with one query for both. */
   public Optional<TableRows.Version> read(TableReader tables, TableName name) {
-    if (reads == null) {
+    if (known == null) {
       return tables.current(name);
     }
-    Checked<Optional<TableRows.Version>> read = reads.find(name);
+    Checked<Optional<TableRows.Version>> read = known.find(name);
     if (read.isConfirmed()) {
       note("table", name);
     } else {
@@ -191,9 +211,9 @@ public final class RequestContext {
 
   /** Returns the table, if the caller may see it. */
   public StoredTable read(StoredTable table) {
-    if (reads != null && !reads.isOwn(table)) {
+    if (known != null && !known.isOwn(table)) {
       note("table", table.name());
-      reads.require(table);
+      known.requireRead(table);
     }
     return table;
   }
@@ -203,9 +223,9 @@ public final class RequestContext {
    * confirmed, it may hold tables that the caller may not see.
    */
   public <T> Checked<T> within(DatabaseName database, Function<Grounds, Checked<T>> read) {
-    return reads == null
+    return known == null
         ? new Checked<>(read.apply(Grounds.NONE).found(), true)
-        : reads.within(database, read);
+        : known.within(database, read);
   }
 
   /** Whether listings need {@link #readable}. */
@@ -214,10 +234,10 @@ public final class RequestContext {
   }
 
   public boolean readsAllOf(DatabaseName database) {
-    return reads == null || reads.readsAllOf(database);
+    return known == null || known.readsAllOf(database);
   }
 
   public List<StoredTable> readable(List<StoredTable> tables) {
-    return reads == null ? tables : reads.readable(tables);
+    return known == null ? tables : known.readable(tables);
   }
 }

@@ -195,31 +195,30 @@ public final class Rights {
         : tables.stream().filter(table -> has(on(table), RequiredRight.READ)).toList();
   }
 
-  /** Why the user may read every table of a database, if it may. An admin may. */
-  Optional<Grounds> groundsToReadAllOf(DatabaseName name) {
+  /** Why the user has a right on every table of a database, if it has. An admin has. */
+  Optional<Grounds> groundsForAllOf(DatabaseName name, RequiredRight need) {
     if (isAdmin()) {
       return Optional.of(new Grounds(route(Principal.role(Memberships.ADMIN)), null, null));
     }
-    return groundsToRead(
-        on(name), find(name).map(one -> new Grounds.Database(one.id, one.stamp)).orElse(null));
+    return grounds(
+        on(name),
+        need,
+        find(name).map(one -> new Grounds.Database(one.id, one.stamp)).orElse(null));
   }
 
-  /** Why the user may read a table, as its owner or by a grant on the table itself. */
-  Optional<Grounds> groundsToRead(StoredTable table) {
-    return groundsToRead(new Scope("", List.of(Owner.of(table)), List.of(table.id())), null);
+  /** Why the user has a right on a table, as its owner or by a grant on the table itself. */
+  Optional<Grounds> groundsFor(StoredTable table, RequiredRight need) {
+    return grounds(new Scope("", List.of(Owner.of(table)), List.of(table.id())), need, null);
   }
 
-  private Optional<Grounds> groundsToRead(Scope scope, Grounds.@Nullable Database database) {
+  private Optional<Grounds> grounds(
+      Scope scope, RequiredRight need, Grounds.@Nullable Database database) {
     return scope.owners().stream()
         .filter(this::actsAs)
         .flatMap(owner -> principals.stream().filter(owner::is))
         .findAny()
         .map(owner -> new Grounds(route(owner), null, database))
-        .or(
-            () ->
-                held(scope, RequiredRight.READ.privileges())
-                    .findFirst()
-                    .map(row -> groundsOf(row, database)));
+        .or(() -> held(scope, need.privileges()).findFirst().map(row -> groundsOf(row, database)));
   }
 
   private Grounds groundsOf(GrantRows.Row row, Grounds.@Nullable Database database) {

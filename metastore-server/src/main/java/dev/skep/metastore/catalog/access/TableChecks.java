@@ -65,18 +65,28 @@ public final class TableChecks {
       StoredTable stored,
       TableName newName,
       Table after) {
+    if (!context.isRestricted()) {
+      return;
+    }
+    Table before = stored.definition();
+    String location = after.getSd().getLocation();
+    boolean isRelocated = location != null && !location.equals(before.getSd().getLocation());
+    boolean isRenamed = !newName.equals(stored.name());
+    boolean isRedefined = isRelocated || isRenamed || !shape(before).equals(shape(after));
+    // An engine that records a write needs no further right, and so no query for one.
+    if (!isRedefined
+        && Owner.of(after).equals(Owner.of(before))
+        && !expiresMore(before, after)
+        && !gainsData(before, after)) {
+      return;
+    }
     context
         .limits(rows)
         .ifPresent(
             rights -> {
               Rights.Scope scope = rights.on(stored);
-              Table before = stored.definition();
               Owner.of(after).succeeding(Owner.of(before), rights, scope).setIn(after);
-              String location = after.getSd().getLocation();
-              boolean isRelocated =
-                  location != null && !location.equals(before.getSd().getLocation());
-              boolean isRenamed = !newName.equals(stored.name());
-              if (isRelocated || isRenamed || !shape(before).equals(shape(after))) {
+              if (isRedefined) {
                 rights.require(scope, RequiredRight.ALTER);
               }
               if (expiresMore(before, after)) {
@@ -106,6 +116,10 @@ public final class TableChecks {
             || gains.test(table -> TableKinds.has(table, "skip.trash")));
   }
 
+  private static boolean gainsData(Table before, Table after) {
+    return TableKinds.ownsData(after) && !TableKinds.ownsData(before);
+  }
+
   private static void checkDirectories(
       RequestContext context,
       Transaction rows,
@@ -114,9 +128,9 @@ public final class TableChecks {
       Table after,
       boolean isRelocated) {
     Table before = stored.definition();
-    boolean gainsData = TableKinds.ownsData(after) && !TableKinds.ownsData(before);
     List<Location> directories =
-        new ArrayList<>(gainsData ? TableDirectories.directories(rows, stored) : List.of());
+        new ArrayList<>(
+            gainsData(before, after) ? TableDirectories.directories(rows, stored) : List.of());
     if (isRelocated) {
       directories.add(Location.of(after.getSd().getLocation()));
     }

@@ -3,6 +3,7 @@ package dev.skep.metastore.catalog.operations;
 import static java.util.Objects.requireNonNull;
 
 import dev.skep.metastore.catalog.access.RequestContext;
+import dev.skep.metastore.catalog.access.RequiredRight;
 import dev.skep.metastore.catalog.files.Forecast;
 import dev.skep.metastore.catalog.rules.DefaultLocations;
 import dev.skep.metastore.catalog.rules.Definitions;
@@ -17,6 +18,7 @@ import dev.skep.metastore.model.TableName;
 import dev.skep.metastore.store.Store;
 import dev.skep.metastore.store.format.StoredDatabase;
 import dev.skep.metastore.store.format.StoredTable;
+import dev.skep.metastore.store.rows.TableRows;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -26,8 +28,9 @@ import org.apache.hadoop.hive.metastore.api.Partition;
 import org.apache.hadoop.hive.metastore.api.Table;
 
 /**
- * Guesses, before any row is locked, what the commonest writes will need of files. A caller whose
- * rights must be checked gets no guess, so that nothing is touched for a call that is denied.
+ * Guesses, before any row is locked, what the commonest writes will need of files. Nothing may be
+ * made for a call that is denied, and no directory of its choice listed. So a caller whose rights
+ * must be checked gets only one guess: for the directory of a table that it could write before.
  */
 public final class Forecasts {
   private final Store store;
@@ -49,7 +52,7 @@ public final class Forecasts {
   Forecast ofCreate(
       RequestContext context, TableName name, Hints hints, Function<StoredDatabase, Table> placed) {
     return ifAllowed(
-        context,
+        !context.isRestricted(),
         // To be told that a large table exists must not cost a listing of its files.
         () -> store.read(rows -> rows.databases().findLacking(name)),
         database -> {
@@ -68,7 +71,7 @@ public final class Forecasts {
 
   Forecast ofAlter(RequestContext context, TableName name, Table given, Hints hints) {
     return ifAllowed(
-        context,
+        !context.isRestricted() || couldWriteAt(context, name, given),
         () -> Optional.of(given).filter(table -> table.getPartitionKeysSize() == 0),
         flat -> {
           Table table = definitions.table(name, flat);
@@ -76,6 +79,19 @@ public final class Forecasts {
               ? new Forecast(List.of(), List.of(Location.of(table.getSd().getLocation())))
               : Forecast.NONE;
         });
+  }
+
+  /** Goes by what this server remembers. */
+  private boolean couldWriteAt(RequestContext context, TableName name, Table given) {
+    String location = given.isSetSd() ? given.getSd().getLocation() : null;
+    return store
+        .tables()
+        .remembered(name)
+        .map(TableRows.Version::table)
+        .filter(table -> context.had(table, RequiredRight.WRITE))
+        .map(StoredTable::location)
+        .filter(home -> home.toString().equals(location))
+        .isPresent();
   }
 
   /**
@@ -88,7 +104,7 @@ public final class Forecasts {
       boolean ifNotExists,
       Hints hints) {
     return ifAllowed(
-        context,
+        !context.isRestricted(),
         () -> store.tables().find(name).filter(table -> !TableKinds.isView(table.definition())),
         table -> {
           ValuePattern whitelist = definitions.valuePattern(hints);
@@ -116,9 +132,8 @@ public final class Forecasts {
   }
 
   private <T> Forecast ifAllowed(
-      RequestContext context, Supplier<Optional<T>> subject, Function<T, Forecast> guess) {
-    Optional<T> found =
-        places.managesFiles() && !context.isRestricted() ? subject.get() : Optional.empty();
+      boolean isAllowed, Supplier<Optional<T>> subject, Function<T, Forecast> guess) {
+    Optional<T> found = places.managesFiles() && isAllowed ? subject.get() : Optional.empty();
     try {
       return found.map(guess).orElse(Forecast.NONE);
     } catch (Refusal badRequest) {

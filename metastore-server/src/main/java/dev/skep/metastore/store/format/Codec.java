@@ -154,17 +154,20 @@ public final class Codec {
   }
 
   private static void readCompact(byte[] bytes, Step read) {
+    try {
+      read.run(reader(bytes));
+    } catch (TException e) {
+      throw new IllegalStateException("A stored object is damaged", e);
+    }
+  }
+
+  static TProtocol reader(byte[] bytes) throws TException {
     if (bytes.length == 0 || bytes[0] != FORMAT) {
       throw UNSUPPORTED.because(
           "A stored object is in a format that this release does not know. Upgrade this server to"
               + " the release that wrote it.");
     }
-    try {
-      read.run(
-          new TCompactProtocol(new TMemoryInputTransport(UNLIMITED, bytes, 1, bytes.length - 1)));
-    } catch (TException e) {
-      throw new IllegalStateException("A stored object is damaged", e);
-    }
+    return new TCompactProtocol(new TMemoryInputTransport(UNLIMITED, bytes, 1, bytes.length - 1));
   }
 
   private static void sort(@Nullable TSerializable struct) {

@@ -5,6 +5,12 @@ import dev.skep.metastore.model.TableName;
 import java.util.Collection;
 import java.util.List;
 import org.apache.hadoop.hive.metastore.api.Partition;
+import org.apache.thrift.TException;
+import org.apache.thrift.protocol.TField;
+import org.apache.thrift.protocol.TList;
+import org.apache.thrift.protocol.TMap;
+import org.apache.thrift.protocol.TProtocol;
+import org.apache.thrift.protocol.TType;
 import org.jspecify.annotations.Nullable;
 
 /** A partition's row, with what its table and its descriptor add. Immutable. */
@@ -49,6 +55,52 @@ public final class StoredPartition {
     partition.setTableName(table.table());
     partition.setWriteId(StoredTable.NO_WRITE_ID);
     return partition;
+  }
+
+  /**
+   * Writes the fields of {@link #bare}, and not the struct's end. It makes no struct, whose reader
+   * would intern every string.
+   */
+  public void writeBareFields(TProtocol out) throws TException {
+    TProtocol in = Codec.reader(row.body);
+    in.readStructBegin();
+    for (TField field = in.readFieldBegin();
+        field.type != TType.STOP;
+        field = in.readFieldBegin()) {
+      out.writeFieldBegin(field);
+      copyValue(field, in, out);
+    }
+    writeText(out, Partition._Fields.CAT_NAME, table.database().catalog());
+    writeText(out, Partition._Fields.DB_NAME, table.database().database());
+    writeText(out, Partition._Fields.TABLE_NAME, table.table());
+    out.writeFieldBegin(new TField("", TType.I64, Partition._Fields.WRITE_ID.getThriftFieldId()));
+    out.writeI64(StoredTable.NO_WRITE_ID);
+  }
+
+  /** A body has two times, the values and the parameters. */
+  private void copyValue(TField field, TProtocol in, TProtocol out) throws TException {
+    int strings = 0;
+    switch (field.type) {
+      case TType.I32 -> out.writeI32(in.readI32());
+      case TType.LIST -> {
+        strings = in.readListBegin().size;
+        out.writeListBegin(new TList(TType.STRING, strings));
+      }
+      case TType.MAP -> {
+        strings = 2 * in.readMapBegin().size;
+        out.writeMapBegin(new TMap(TType.STRING, TType.STRING, strings / 2));
+      }
+      default -> throw new IllegalStateException("A stored partition of " + table + " is damaged");
+    }
+    for (; strings > 0; strings--) {
+      out.writeBinary(in.readBinary());
+    }
+  }
+
+  private static void writeText(TProtocol out, Partition._Fields field, String text)
+      throws TException {
+    out.writeFieldBegin(new TField("", TType.STRING, field.getThriftFieldId()));
+    out.writeString(text);
   }
 
   /** A copy that the caller may change. */

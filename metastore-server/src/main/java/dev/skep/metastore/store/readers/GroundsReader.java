@@ -4,7 +4,9 @@ import dev.skep.metastore.model.Principal;
 import dev.skep.metastore.store.cache.Cache;
 import dev.skep.metastore.store.rows.Grounds;
 import dev.skep.metastore.store.rows.StampRows;
+import dev.skep.metastore.store.rows.Transaction;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Remembers why someone may read something. That counts only once a query has confirmed it. */
@@ -50,11 +52,21 @@ public final class GroundsReader {
 
   /** Asks the database whether the remembered grounds stand, and forgets them if in doubt. */
   public boolean confirm(List<Principal> who, Record what) {
+    return confirm(stamps::ask, who, what);
+  }
+
+  /** The same within a transaction. */
+  public boolean confirm(Transaction rows, List<Principal> who, Record what) {
+    return confirm(rows::stamps, who, what);
+  }
+
+  private boolean confirm(
+      Function<StampRows.Question, StampRows.Answer> database, List<Principal> who, Record what) {
     Grounds grounds = remembered(who, what);
     if (grounds == null) {
       return false;
     }
-    if (stamps.ask(new StampRows.Question(List.of(), List.of(), grounds)).confirms(grounds)) {
+    if (database.apply(new StampRows.Question(List.of(), List.of(), grounds)).confirms(grounds)) {
       return true;
     }
     cache.remove(new Key(who, what));

@@ -3,6 +3,7 @@ package dev.skep.metastore.store.rows;
 import dev.skep.metastore.store.cache.Cache;
 import dev.skep.metastore.store.format.StoredTable;
 import dev.skep.metastore.store.jdbc.Sql;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -131,6 +132,10 @@ public final class Transaction {
 
   public GrantRows grants() {
     return new GrantRows(sql);
+  }
+
+  public StampRows.Answer stamps(StampRows.Question question) {
+    return StampRows.answer(sql, List.of(question));
   }
 
   public KeptRows kept() {
