@@ -122,8 +122,7 @@ record PartitionSpec(List<Term> terms) {
 
   private static List<String> blanks(Table table) {
     if (table.getPartitionKeys().isEmpty()) {
-      throw new ValidationException(
-          "The table %s is not partitioned.".formatted(Rows.name(table)));
+      throw new ValidationException("The table %s is not partitioned.".formatted(Rows.name(table)));
     }
     return new ArrayList<>(Collections.nCopies(table.getPartitionKeysSize(), ""));
   }

@@ -110,8 +110,7 @@ final class PartitionStatements {
           List<String> values = to.values(table);
           if (session.client.partitions.get(table, values).isPresent()) {
             throw new ValidationException(
-                "Cannot rename %s of %s: %s already exists."
-                    .formatted(from, Rows.name(table), to));
+                "Cannot rename %s of %s: %s already exists.".formatted(from, Rows.name(table), to));
           }
           session.client.partitions.rename(table, row, values);
         });

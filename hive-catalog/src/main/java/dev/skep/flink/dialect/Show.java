@@ -141,8 +141,7 @@ final class Show {
       Map<String, String> properties = new TreeMap<>(row.getParameters());
       for (String key : keys) {
         if (!properties.containsKey(key)) {
-          throw new ValidationException(
-              "%s has no property '%s'.".formatted(Rows.name(row), key));
+          throw new ValidationException("%s has no property '%s'.".formatted(Rows.name(row), key));
         }
       }
       return Statement.rows(

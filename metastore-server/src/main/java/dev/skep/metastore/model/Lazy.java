@@ -24,6 +24,13 @@ public final class Lazy {
     return kept.length == source.size() ? source : of(kept.length, i -> source.get(kept[i]));
   }
 
+  /** Consecutive parts of this size. The last may be shorter. */
+  public static <T> List<List<T>> batches(List<T> all, int size) {
+    return of(
+        (all.size() + size - 1) / size,
+        index -> all.subList(index * size, Math.min(all.size(), (index + 1) * size)));
+  }
+
   public static <T> List<T> concat(List<List<T>> lists) {
     List<List<T>> parts = lists.stream().filter(list -> !list.isEmpty()).toList();
     int[] starts = new int[parts.size() + 1];

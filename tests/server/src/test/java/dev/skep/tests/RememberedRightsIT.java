@@ -1,7 +1,5 @@
 package dev.skep.tests;
 
-import java.util.UUID;
-import java.util.ArrayList;
 import static dev.skep.tests.rig.Fixtures.table;
 import static org.apache.hadoop.hive.metastore.api.PrincipalType.GROUP;
 import static org.apache.hadoop.hive.metastore.api.PrincipalType.ROLE;
@@ -13,7 +11,9 @@ import dev.skep.tests.rig.Backend;
 import dev.skep.tests.rig.Client;
 import dev.skep.tests.rig.Spy;
 import dev.skep.tests.rig.Statistics;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import java.util.stream.IntStream;
 import org.apache.hadoop.hive.metastore.api.Database;
 import org.apache.hadoop.hive.metastore.api.GetTablesRequest;
@@ -28,7 +28,10 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
 
-/** A right to read costs no query of its own, and one to write a single one. Each ends with the first call after its loss. */
+/**
+ * A right to read costs no query of its own, and one to write a single one. Each ends with the
+ * first call after its loss.
+ */
 class RememberedRightsIT extends AuthorizedTest {
   private Table table;
   private String team;

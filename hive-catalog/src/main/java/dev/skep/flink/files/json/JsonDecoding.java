@@ -79,7 +79,8 @@ public final class JsonDecoding {
   }
 
   private Reading array(LogicalType type, Reading element) {
-    Function<List<@Nullable Object>, ArrayData> arrays = NestedValues.arrays(type.getChildren().get(0));
+    Function<List<@Nullable Object>, ArrayData> arrays =
+        NestedValues.arrays(type.getChildren().get(0));
     return in -> {
       List<@Nullable Object> elements = new ArrayList<>();
       if (in.isExpectedStartArrayToken()) {

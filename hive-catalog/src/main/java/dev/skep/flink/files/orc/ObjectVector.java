@@ -43,7 +43,9 @@ final class ObjectVector implements FlinkVector {
     FlinkVector[] fields = new FlinkVector[types.size()];
     Arrays.setAll(
         fields,
-        i -> new ObjectVector(NestedValues.getter(types.get(i), i).getFieldOrNull(row), types.get(i)));
+        i ->
+            new ObjectVector(
+                NestedValues.getter(types.get(i), i).getFieldOrNull(row), types.get(i)));
     return new ColumnarRowData(new VectorizedColumnBatch(fields));
   }
 

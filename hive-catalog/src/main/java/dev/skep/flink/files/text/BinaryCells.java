@@ -109,7 +109,9 @@ record BinaryCells(ZoneId writersZone, boolean isHybrid, ZoneId zone) {
       }
       case MAP -> from -> map(elements(from, parts));
       case ROW ->
-          hasUnion && NestedValues.isUnion(type) ? from -> union(from, parts) : from -> row(from, parts);
+          hasUnion && NestedValues.isUnion(type)
+              ? from -> union(from, parts)
+              : from -> row(from, parts);
       default -> {
         ValueParser parser = ValueParser.of(type, zone);
         yield from -> {
@@ -174,7 +176,8 @@ record BinaryCells(ZoneId writersZone, boolean isHybrid, ZoneId zone) {
   private static Object union(ByteBuffer from, List<Decoder> tagAndMembers) {
     int tag = from.get() & 0xFF;
     Decoder member = tagAndMembers.get(tag + 1);
-    return NestedValues.union(tag, from.hasRemaining() ? member.read(from) : null, tagAndMembers.size());
+    return NestedValues.union(
+        tag, from.hasRemaining() ? member.read(from) : null, tagAndMembers.size());
   }
 
   private static BigDecimal decimal(ByteBuffer from) {

@@ -86,7 +86,9 @@ final class TextWriter implements LineFormat.Encoder {
         append(NestedValues.key(keys, i, mapType.getKeyType()), mapType.getKeyType(), level + 2);
         line.write(syntax.separator(level + 1));
         append(
-            NestedValues.element(values, i, mapType.getValueType()), mapType.getValueType(), level + 2);
+            NestedValues.element(values, i, mapType.getValueType()),
+            mapType.getValueType(),
+            level + 2);
       }
     } else if (of instanceof RowType) {
       List<LogicalType> parts = of.getChildren();

@@ -17,6 +17,7 @@ import dev.skep.metastore.catalog.write.Changes;
 import dev.skep.metastore.catalog.write.Locked;
 import dev.skep.metastore.messages.RepairReport;
 import dev.skep.metastore.model.DiscoveryPolicy;
+import dev.skep.metastore.model.Lazy;
 import dev.skep.metastore.model.Location;
 import dev.skep.metastore.model.Refusal;
 import dev.skep.metastore.store.Store;
@@ -205,8 +206,6 @@ final class Pass {
   }
 
   static <T> void inBatches(List<T> all, int size, Consumer<List<T>> action) {
-    for (int start = 0; start < all.size(); start += size) {
-      action.accept(all.subList(start, Math.min(all.size(), start + size)));
-    }
+    Lazy.batches(all, size).forEach(action);
   }
 }

@@ -2,6 +2,7 @@ package dev.skep.metastore.catalog.doctor;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.skep.metastore.model.Lazy;
 import dev.skep.metastore.model.Location;
 import dev.skep.metastore.model.TableName;
 import dev.skep.metastore.store.format.DirectoryClaim;
@@ -168,8 +169,7 @@ final class TableCheck {
 
   private Stream<Resident> residents(Set<Long> ids) {
     List<Long> unknown = ids.stream().filter(id -> !residents.containsKey(id)).toList();
-    for (int start = 0; start < unknown.size(); start += SurveyRows.BATCH) {
-      List<Long> batch = unknown.subList(start, Math.min(unknown.size(), start + SurveyRows.BATCH));
+    for (List<Long> batch : Lazy.batches(unknown, SurveyRows.BATCH)) {
       step.store
           .read(
               rows ->

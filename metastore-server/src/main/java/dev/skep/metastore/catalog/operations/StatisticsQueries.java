@@ -157,9 +157,7 @@ public final class StatisticsQueries {
         (partitions, rows) -> {
           Map<String, ColumnStatisticsObj> totals = new HashMap<>();
           long complete = 0;
-          for (int start = 0; start < partitions.size(); start += BATCH) {
-            List<Long> batch =
-                ids(partitions.subList(start, Math.min(partitions.size(), start + BATCH)));
+          for (List<Long> batch : Lazy.batches(ids(partitions), BATCH)) {
             Map<Long, List<StoredStatistic>> found = byOwner(rows.find(batch, engine, wanted));
             for (Long owner : batch) {
               List<StoredStatistic> own = found.get(owner);

@@ -134,8 +134,7 @@ public final class TableQueries {
       return all;
     }
     Set<String> names = new HashSet<>();
-    for (int start = 0; start < all.size(); start += BATCH) {
-      List<TableMeta> batch = all.subList(start, Math.min(all.size(), start + BATCH));
+    for (List<TableMeta> batch : Lazy.batches(all, BATCH)) {
       find(context, database, Lazy.map(batch, TableMeta::getTableName))
           .forEach(table -> names.add(table.name().table()));
     }
@@ -160,8 +159,7 @@ public final class TableQueries {
     Predicate<Filters.Candidate> matches = Filters.onTables(filter);
     List<TableMeta> all = summaries(context, database, name -> true, List.of());
     List<String> names = new ArrayList<>();
-    for (int start = 0; start < all.size(); start += BATCH) {
-      List<TableMeta> batch = all.subList(start, Math.min(all.size(), start + BATCH));
+    for (List<TableMeta> batch : Lazy.batches(all, BATCH)) {
       Map<String, StoredTable> loaded = new HashMap<>();
       for (TableMeta summary : batch) {
         Map<String, Table> decoded = new HashMap<>();

@@ -14,6 +14,7 @@ import dev.skep.metastore.messages.SearchResult;
 import dev.skep.metastore.messages.SearchResult.Kind;
 import dev.skep.metastore.messages.SearchResult.Match;
 import dev.skep.metastore.model.DatabaseName;
+import dev.skep.metastore.model.Lazy;
 import dev.skep.metastore.model.Names;
 import dev.skep.metastore.model.TableName;
 import dev.skep.metastore.store.Store;
@@ -95,8 +96,7 @@ public final class Search {
       matches.hits(limit).forEach(hits::offer);
     }
     List<Long> ids = bestTables(query, catalog, databases, sight, limit + 1);
-    for (int start = 0; start < ids.size(); start += SurveyRows.BATCH) {
-      List<Long> batch = ids.subList(start, Math.min(ids.size(), start + SurveyRows.BATCH));
+    for (List<Long> batch : Lazy.batches(ids, SurveyRows.BATCH)) {
       Function<SurveyRows.Definition, List<Hit>> match =
           row -> sight.sees(row.head()) ? hits(query, texts, row.table(), limit + 1) : List.of();
       store

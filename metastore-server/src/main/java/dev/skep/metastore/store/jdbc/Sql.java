@@ -1,5 +1,6 @@
 package dev.skep.metastore.store.jdbc;
 
+import dev.skep.metastore.model.Lazy;
 import java.lang.reflect.Array;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -11,16 +12,13 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,7 +27,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Sql {
 
-  private static final int MAX_ROWS_AT_ONCE = 64;
   private static final int MAX_WAITING = 16;
 
   /** A larger batch goes by itself: each combination of commands is prepared anew. */
@@ -39,7 +36,7 @@ public final class Sql {
   private static final int MAX_WAITING_BYTES = 32 * 1024;
 
   /** MySQL's driver makes one statement of a batch, whatever {@code max_allowed_packet} says. */
-  private static final int MAX_BATCH_BYTES = 512 * 1024;
+  static final int MAX_BATCH_BYTES = 512 * 1024;
 
   /** An SQLException on its way to {@link Pool}, which decides what it means. */
   public static final class Failure extends RuntimeException {
@@ -123,8 +120,7 @@ public final class Sql {
   /** Runs a query that ends in a column name, for the rows that have one of the keys there. */
   public <T> List<T> listIn(String query, List<?> keys, Mapper<T> mapper, Object... values) {
     List<T> found = new ArrayList<>();
-    for (int start = 0; start < keys.size(); start += dialect.keysPerQuery()) {
-      List<?> chunk = keys.subList(start, Math.min(keys.size(), start + dialect.keysPerQuery()));
+    for (List<?> chunk : Lazy.batches(keys, dialect.keysPerQuery())) {
       List<Object> all = new ArrayList<>(Arrays.asList(values));
       String whole =
           dialect == Dialect.POSTGRESQL && chunk.size() > 1
@@ -273,12 +269,12 @@ public final class Sql {
     }
   }
 
-  private static boolean isSmall(List<?> values) {
+  static boolean isSmall(List<?> values) {
     return size(values) < MAX_WAITING_BYTES;
   }
 
   /** The bytes of the arrays plus the characters of the strings. Other values count for nothing. */
-  private static long size(Collection<?> values) {
+  static long size(Collection<?> values) {
     long size = 0;
     for (Object value : values) {
       size +=
@@ -299,68 +295,7 @@ public final class Sql {
    */
   public <T> void insertAll(
       String into, String ending, Collection<T> items, Function<T, List<?>> valuesOf) {
-    if (items.isEmpty()) {
-      return;
-    }
-    if (dialect == Dialect.POSTGRESQL && items.size() > MAX_ROWS_AT_ONCE) {
-      insertArrays(into, ending, items, valuesOf);
-      return;
-    }
-    // No spaces, or a full batch could be too long for MySQL's driver to keep it prepared.
-    String row = "(?" + ",?".repeat(valuesOf.apply(items.iterator().next()).size() - 1) + ")";
-    String command = "INSERT INTO " + into + " VALUES " + row;
-    if (combines && items.size() <= MAX_ROWS_AT_ONCE) {
-      Object[] values = items.stream().flatMap(item -> valuesOf.apply(item).stream()).toArray();
-      if (isSmall(Arrays.asList(values))) {
-        update(command + (", " + row).repeat(items.size() - 1) + ending, values);
-        return;
-      }
-    }
-    batch(command + ending, items, valuesOf);
-  }
-
-  /** Sends each column as an array, which for many rows costs both ends less than a batch. */
-  private <T> void insertArrays(
-      String into, String ending, Collection<T> items, Function<T, List<?>> valuesOf) {
-    List<List<?>> rows = new ArrayList<>();
-    long bytes = 0;
-    for (Iterator<T> left = items.iterator(); left.hasNext(); ) {
-      List<?> row = valuesOf.apply(left.next());
-      if (isSmall(row)) {
-        rows.add(row);
-        bytes += size(row);
-      } else {
-        // The driver would copy it several times to make an array.
-        update(
-            "INSERT INTO " + into + " VALUES (" + marks(row.size()) + ")" + ending, row.toArray());
-      }
-      if (!rows.isEmpty()
-          && (!left.hasNext()
-              || rows.size() == dialect.rowsPerBatch()
-              || bytes > MAX_BATCH_BYTES)) {
-        update(
-            "INSERT INTO "
-                + into
-                + " SELECT unnest(?)"
-                + ", unnest(?)".repeat(row.size() - 1)
-                + ending,
-            IntStream.range(0, row.size()).mapToObj(place -> column(rows, place)).toArray());
-        rows.clear();
-        bytes = 0;
-      }
-    }
-  }
-
-  /** An array of the type of its values. Only text may be null in every row. */
-  private static Object column(List<List<?>> rows, int place) {
-    List<?> cells = rows.stream().map(row -> row.get(place)).toList();
-    Class<?> type =
-        cells.stream()
-            .filter(Objects::nonNull)
-            .findFirst()
-            .<Class<?>>map(Object::getClass)
-            .orElse(String.class);
-    return cells.toArray((Object[]) Array.newInstance(type, cells.size()));
+    new ManyRows(this, combines).insert(into, ending, items, valuesOf);
   }
 
   /** Runs a command once for each item, in as few round trips as the driver can. */
@@ -424,7 +359,7 @@ public final class Sql {
         values.toArray());
   }
 
-  private static String marks(int count) {
+  static String marks(int count) {
     return "?" + ", ?".repeat(count - 1);
   }
 

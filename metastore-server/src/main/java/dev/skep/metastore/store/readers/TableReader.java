@@ -72,8 +72,7 @@ public final class TableReader {
     List<StoredTable> tables = new ArrayList<>();
     long bytes = 0;
     boolean isConfirmed = false;
-    for (int start = 0; start < distinct.size(); start += BATCH) {
-      List<String> batch = distinct.subList(start, Math.min(distinct.size(), start + BATCH));
+    for (List<String> batch : Lazy.batches(distinct, BATCH)) {
       Checked<Map<String, TableRows.Version>> read = current(new Batch(database, batch), grounds);
       isConfirmed = read.isConfirmed();
       for (String name : batch) {

@@ -1,6 +1,7 @@
 package dev.skep.metastore.store.rows;
 
 import dev.skep.metastore.model.Engine;
+import dev.skep.metastore.model.Lazy;
 import dev.skep.metastore.store.format.Codec;
 import dev.skep.metastore.store.format.StoredStatistic;
 import dev.skep.metastore.store.format.StoredTable;
@@ -92,12 +93,10 @@ public final class StatisticsRows {
       List<Long> itsValues) {
     List<byte[]> digests = columns.stream().map(Codec::digest).toList();
     List<StoredStatistic> found = new ArrayList<>();
-    for (int start = 0; start < digests.size(); start += COLUMNS_PER_QUERY) {
+    for (List<byte[]> batch : Lazy.batches(digests, COLUMNS_PER_QUERY)) {
       List<Object> values = new ArrayList<>(List.of(tableId, engine.name()));
       values.addAll(itsValues);
-      String named =
-          Sql.in(
-              digests.subList(start, Math.min(digests.size(), start + COLUMNS_PER_QUERY)), values);
+      String named = Sql.in(batch, values);
       found.addAll(
           sql.listIn(
               SELECT + condition + " AND column_digest" + named + " AND partition_id",

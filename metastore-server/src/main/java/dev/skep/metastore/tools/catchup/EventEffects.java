@@ -16,11 +16,13 @@ import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
 import org.apache.hadoop.hive.metastore.api.NotificationEvent;
 import org.apache.hadoop.hive.metastore.api.Partition;
+import org.apache.hadoop.hive.metastore.api.SQLForeignKey;
 import org.apache.hadoop.hive.metastore.api.Table;
 import org.apache.thrift.TBase;
 import org.apache.thrift.TDeserializer;
 import org.apache.thrift.TException;
 import org.apache.thrift.protocol.TJSONProtocol;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Which tables and partitions an event casts doubt on. Nothing is ever copied from an event: it
@@ -38,7 +40,7 @@ final class EventEffects {
 
   private static final Pattern OF_TABLE_ALONE =
       Pattern.compile(
-          "ADD_(PRIMARY|FOREIGN)KEY|ADD_(UNIQUE|NOTNULL|DEFAULT|CHECK)CONSTRAINT|DROP_CONSTRAINT"
+          "ADD_PRIMARYKEY|ADD_(UNIQUE|NOTNULL|DEFAULT|CHECK)CONSTRAINT|DROP_CONSTRAINT"
               + "|(UPDATE|DELETE)_TBL_COL_STAT_EVENT");
 
   /** A change of these can move partitions, or change their columns or statistics. */
@@ -72,8 +74,8 @@ final class EventEffects {
         addParts(event, table, suspects);
       }
     } catch (IOException | TException | IllegalArgumentException unreadable) {
-      // Only its message has the other name of a table that it renames.
-      if (type.equals("ALTER_TABLE")) {
+      // Only their messages have a renamed table's other name, and a foreign key's table.
+      if (type.equals("ALTER_TABLE") || type.equals("ADD_FOREIGNKEY")) {
         throw unknown(event);
       }
       suspects.addWhole(table);
@@ -91,14 +93,21 @@ final class EventEffects {
     switch (event.getEventType()) {
       case "ALTER_TABLE" -> {
         JsonNode message = message(event);
-        Table before = struct(message, "tableObjBeforeJson", new Table());
-        Table after = struct(message, "tableObjAfterJson", new Table());
+        Table before = struct(message.path("tableObjBeforeJson"), new Table());
+        Table after = struct(message.path("tableObjAfterJson"), new Table());
         // CASCADE goes by any difference of the columns, even an empty comment in place of none.
         if (reachesPartitions(before, after)
             || !RemoteTables.columns(before).equals(RemoteTables.columns(after))) {
           suspects.addWhole(table);
-          suspects.addWhole(place(before));
-          suspects.addWhole(place(after));
+          suspects.addWhole(place(before.getDbName(), before.getTableName()));
+          suspects.addWhole(place(after.getDbName(), after.getTableName()));
+        }
+      }
+      case "ADD_FOREIGNKEY" -> {
+        // Apache's event names the table that the key refers to.
+        for (JsonNode text : filled(message(event).path("foreignKeyListJson"))) {
+          SQLForeignKey key = struct(text, new SQLForeignKey());
+          suspects.add(place(key.getFktable_db(), key.getFktable_name()));
         }
       }
       case "ADD_PARTITION", "DROP_PARTITION" -> {
@@ -109,7 +118,7 @@ final class EventEffects {
       case "ALTER_PARTITION" -> {
         JsonNode message = message(event);
         addPartition(table, message.path("keyValues"), suspects);
-        Partition after = struct(message, "partitionObjAfterJson", new Partition());
+        Partition after = struct(message.path("partitionObjAfterJson"), new Partition());
         addPartition(table, JSON.valueToTree(after.getValues()), suspects);
       }
       case "UPDATE_PART_COL_STAT_EVENT" ->
@@ -120,11 +129,11 @@ final class EventEffects {
     }
   }
 
-  private static Place place(Table table) throws IOException {
-    if (!table.isSetDbName() || !table.isSetTableName()) {
+  private static Place place(@Nullable String database, @Nullable String table) throws IOException {
+    if (database == null || table == null) {
       throw new IOException("The table has no name");
     }
-    return new Place(table.getDbName(), table.getTableName());
+    return new Place(database, table);
   }
 
   /** The values are a list, or an object that has them by key. */
@@ -135,7 +144,7 @@ final class EventEffects {
 
   private static JsonNode filled(JsonNode container) throws IOException {
     if (container.isEmpty()) {
-      throw new IOException("The message names no partition");
+      throw new IOException("The message lists nothing");
     }
     return container;
   }
@@ -150,10 +159,9 @@ final class EventEffects {
     }
   }
 
-  private static <T extends TBase<?, ?>> T struct(JsonNode message, String field, T empty)
-      throws TException {
+  private static <T extends TBase<?, ?>> T struct(JsonNode text, T empty) throws TException {
     new TDeserializer(new TJSONProtocol.Factory())
-        .deserialize(empty, message.path(field).asText().getBytes(UTF_8));
+        .deserialize(empty, text.asText().getBytes(UTF_8));
     return empty;
   }
 }

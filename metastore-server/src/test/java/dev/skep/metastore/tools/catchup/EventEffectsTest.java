@@ -9,8 +9,10 @@ import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.hive.metastore.api.FieldSchema;
 import org.apache.hadoop.hive.metastore.api.NotificationEvent;
+import org.apache.hadoop.hive.metastore.api.SQLForeignKey;
 import org.apache.hadoop.hive.metastore.api.StorageDescriptor;
 import org.apache.hadoop.hive.metastore.api.Table;
+import org.apache.thrift.TBase;
 import org.apache.thrift.TException;
 import org.apache.thrift.TSerializer;
 import org.apache.thrift.protocol.TJSONProtocol;
@@ -39,6 +41,19 @@ class EventEffectsTest {
     assertThat(ofAlter(after).hasWhole(ORDERS)).isTrue();
   }
 
+  @Test
+  void aForeignKeyCastsDoubtOnItsOwnTableThoughApachesEventNamesTheParent() throws Exception {
+    SQLForeignKey key = new SQLForeignKey();
+    key.setFktable_db("sales");
+    key.setFktable_name("orders");
+    String message = Json.line(Map.of("foreignKeyListJson", List.of(json(key))));
+
+    Suspects suspects = of("ADD_FOREIGNKEY", "customers", message);
+
+    assertThat(suspects.has(ORDERS)).isTrue();
+    assertThat(suspects.hasWhole(ORDERS)).isFalse();
+  }
+
   private static Table orders() {
     StorageDescriptor storage = new StorageDescriptor();
     storage.setCols(List.of(new FieldSchema("id", "int", null)));
@@ -52,15 +67,19 @@ class EventEffectsTest {
   private static Suspects ofAlter(Table after) throws TException, NoShortcut {
     String message =
         Json.line(Map.of("tableObjBeforeJson", json(orders()), "tableObjAfterJson", json(after)));
-    NotificationEvent event = new NotificationEvent(1, 0, "ALTER_TABLE", message);
+    return of("ALTER_TABLE", "orders", message);
+  }
+
+  private static Suspects of(String type, String table, String message) throws NoShortcut {
+    NotificationEvent event = new NotificationEvent(1, 0, type, message);
     event.setDbName("sales");
-    event.setTableName("orders");
+    event.setTableName(table);
     Suspects suspects = new Suspects();
     EventEffects.add(event, suspects);
     return suspects;
   }
 
-  private static String json(Table table) throws TException {
-    return new String(new TSerializer(new TJSONProtocol.Factory()).serialize(table), UTF_8);
+  private static String json(TBase<?, ?> struct) throws TException {
+    return new String(new TSerializer(new TJSONProtocol.Factory()).serialize(struct), UTF_8);
   }
 }
