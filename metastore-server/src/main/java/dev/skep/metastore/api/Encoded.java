@@ -1,5 +1,6 @@
 package dev.skep.metastore.api;
 
+import dev.skep.metastore.store.format.Codec;
 import dev.skep.metastore.model.Lazy;
 import dev.skep.metastore.store.format.StoredDatabase;
 import dev.skep.metastore.store.format.StoredPartition;
@@ -46,6 +47,8 @@ final class Encoded {
   }
 
   static Partition partition(StoredPartition stored) {
+    // Once the reply has begun, it is too late to refuse.
+    Codec.checkFormat(stored.row.body);
     return new Partition() {
       @Override
       public void write(TProtocol out) throws TException {

@@ -88,7 +88,7 @@ public final class Forecasts {
         .tables()
         .remembered(name)
         .map(TableRows.Version::table)
-        .filter(table -> context.had(table, RequiredRight.WRITE))
+        .filter(table -> table.keyNames().isEmpty() && context.had(table, RequiredRight.WRITE))
         .map(StoredTable::location)
         .filter(home -> home.toString().equals(location))
         .isPresent();

@@ -162,12 +162,16 @@ public final class Codec {
   }
 
   static TProtocol reader(byte[] bytes) throws TException {
+    checkFormat(bytes);
+    return new TCompactProtocol(new TMemoryInputTransport(UNLIMITED, bytes, 1, bytes.length - 1));
+  }
+
+  public static void checkFormat(byte[] bytes) {
     if (bytes.length == 0 || bytes[0] != FORMAT) {
       throw UNSUPPORTED.because(
           "A stored object is in a format that this release does not know. Upgrade this server to"
               + " the release that wrote it.");
     }
-    return new TCompactProtocol(new TMemoryInputTransport(UNLIMITED, bytes, 1, bytes.length - 1));
   }
 
   private static void sort(@Nullable TSerializable struct) {

@@ -1,5 +1,6 @@
 package dev.skep.metastore.store.format;
 
+import org.apache.thrift.protocol.TProtocolUtil;
 import dev.skep.metastore.model.Location;
 import dev.skep.metastore.model.TableName;
 import java.util.Collection;
@@ -67,8 +68,7 @@ public final class StoredPartition {
     for (TField field = in.readFieldBegin();
         field.type != TType.STOP;
         field = in.readFieldBegin()) {
-      out.writeFieldBegin(field);
-      copyValue(field, in, out);
+      copy(field, in, out);
     }
     writeText(out, Partition._Fields.CAT_NAME, table.database().catalog());
     writeText(out, Partition._Fields.DB_NAME, table.database().database());
@@ -77,22 +77,30 @@ public final class StoredPartition {
     out.writeI64(StoredTable.NO_WRITE_ID);
   }
 
-  /** A body has two times, the values and the parameters. */
-  private void copyValue(TField field, TProtocol in, TProtocol out) throws TException {
-    int strings = 0;
-    switch (field.type) {
-      case TType.I32 -> out.writeI32(in.readI32());
-      case TType.LIST -> {
-        strings = in.readListBegin().size;
-        out.writeListBegin(new TList(TType.STRING, strings));
-      }
-      case TType.MAP -> {
-        strings = 2 * in.readMapBegin().size;
-        out.writeMapBegin(new TMap(TType.STRING, TType.STRING, strings / 2));
-      }
-      default -> throw new IllegalStateException("A stored partition of " + table + " is damaged");
+  /** A body has these four fields. */
+  private static void copy(TField field, TProtocol in, TProtocol out) throws TException {
+    Partition._Fields known = Partition._Fields.findByThriftId(field.id);
+    if (known == Partition._Fields.CREATE_TIME || known == Partition._Fields.LAST_ACCESS_TIME) {
+      out.writeFieldBegin(field);
+      out.writeI32(in.readI32());
+    } else if (known == Partition._Fields.VALUES) {
+      TList values = in.readListBegin();
+      out.writeFieldBegin(field);
+      out.writeListBegin(values);
+      copyStrings(values.size, in, out);
+    } else if (known == Partition._Fields.PARAMETERS) {
+      // The compact protocol leaves out the types of an empty map.
+      int size = in.readMapBegin().size;
+      out.writeFieldBegin(field);
+      out.writeMapBegin(new TMap(TType.STRING, TType.STRING, size));
+      copyStrings(2 * size, in, out);
+    } else {
+      TProtocolUtil.skip(in, field.type);
     }
-    for (; strings > 0; strings--) {
+  }
+
+  private static void copyStrings(int count, TProtocol in, TProtocol out) throws TException {
+    for (int i = 0; i < count; i++) {
       out.writeBinary(in.readBinary());
     }
   }

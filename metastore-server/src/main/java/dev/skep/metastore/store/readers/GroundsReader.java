@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Remembers why someone may read something. That counts only once a query has confirmed it. */
+/** Remembers why someone has a right. That counts only once a query has confirmed it. */
 public final class GroundsReader {
   /** Longer chains of roles are not remembered, which bounds the size of a shared query. */
   private static final int MOST_MEMBERSHIPS = 16;
