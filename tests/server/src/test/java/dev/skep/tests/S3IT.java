@@ -269,6 +269,8 @@ class S3IT {
       eventually(() -> s3.files("lake/kept/t").size() < names.size());
       server.close();
       assertThat(s3.files("lake/kept/t")).as("not moved yet").isNotEmpty();
+      // So that the second undrop comes while the first one's move still has its lease.
+      SETTINGS.put("skep.warehouse.lease.seconds", "10");
       relaunch();
       client.create_table(table("kept", "t"));
       assertThat(s3.files("lake/kept")).isEmpty();
@@ -291,6 +293,7 @@ class S3IT {
       assertThat(client.purge("kept", "t")).isEmpty();
       assertThat(s3.files("lake/.skep-kept")).isEmpty();
     } finally {
+      SETTINGS.put("skep.warehouse.lease.seconds", "1");
       SETTINGS.remove("skep.undrop.object.stores");
       relaunch();
     }

@@ -67,17 +67,25 @@ final class KeptFiles {
       await(context, Lazy.map(directories, KeptDirectory::source));
       directories = directories(entry);
     }
+    // On an object store, an undrop that was cut off has left some of them here, and taken others.
+    awaitUndrop(context, directories);
     List<Found> found = find(entry, directories, test);
     if (found.stream().allMatch(one -> one.place() != null)) {
       return found;
     }
-    // An undrop may have them. If that fails, or its server has died, they come back here.
+    // One may have begun since.
+    awaitUndrop(context, directories(entry));
+    return find(entry, directories(entry), test);
+  }
+
+  /** If an undrop fails, or its server has died, the files come back here. */
+  private void awaitUndrop(RequestContext context, List<KeptDirectory> directories) {
     await(
         context,
-        directories(entry).stream()
+        directories.stream()
             .flatMap(one -> KeptPlaces.entryDirectory(one).stream())
+            .distinct()
             .toList());
-    return find(entry, directories(entry), test);
   }
 
   private List<KeptDirectory> directories(Kept entry) {
