@@ -148,7 +148,8 @@ class TextFilesIT extends JobTest {
   @Test
   void aStreamingInsertCompactsCompressedFiles() throws Exception {
     streamingMode();
-    // Files are compacted within a checkpoint, so there must be only the last one.
+    // Files are compacted within a checkpoint. Flink may take one as the job starts, whatever the
+    // interval, and takes one at the end.
     flink.getConfig().set("execution.checkpointing.interval", "1h");
     flink.getConfig().set("parallelism.default", "1").set("restart-strategy.type", "none");
     create(
@@ -158,7 +159,9 @@ class TextFilesIT extends JobTest {
         "auto-compaction=true",
         "compaction.file-size=1mb");
     sql("INSERT INTO t VALUES (1), (2), (3)");
-    assertThat(dataFiles()).singleElement().asString().matches("compacted-.*\\.gz");
+    assertThat(dataFiles())
+        .hasSizeBetween(1, 2)
+        .allSatisfy(file -> assertThat(file).matches("compacted-.*\\.gz"));
     batchMode();
     assertThat(sql("SELECT * FROM t")).containsExactlyInAnyOrder("1", "2", "3");
   }
