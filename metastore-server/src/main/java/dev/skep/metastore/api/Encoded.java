@@ -1,7 +1,7 @@
 package dev.skep.metastore.api;
 
-import dev.skep.metastore.store.format.Codec;
 import dev.skep.metastore.model.Lazy;
+import dev.skep.metastore.store.format.Codec;
 import dev.skep.metastore.store.format.StoredDatabase;
 import dev.skep.metastore.store.format.StoredPartition;
 import dev.skep.metastore.store.format.StoredTable;

@@ -1,6 +1,5 @@
 package dev.skep.metastore.store.format;
 
-import org.apache.thrift.protocol.TProtocolUtil;
 import dev.skep.metastore.model.Location;
 import dev.skep.metastore.model.TableName;
 import java.util.Collection;
@@ -11,6 +10,7 @@ import org.apache.thrift.protocol.TField;
 import org.apache.thrift.protocol.TList;
 import org.apache.thrift.protocol.TMap;
 import org.apache.thrift.protocol.TProtocol;
+import org.apache.thrift.protocol.TProtocolUtil;
 import org.apache.thrift.protocol.TType;
 import org.jspecify.annotations.Nullable;
 
