@@ -80,12 +80,14 @@ final class KeptFiles {
 
   /** If an undrop fails, or its server has died, the files come back here. */
   private void awaitUndrop(RequestContext context, List<KeptDirectory> directories) {
-    await(
-        context,
+    List<Location> places =
         directories.stream()
             .flatMap(one -> KeptPlaces.entryDirectory(one).stream())
             .distinct()
-            .toList());
+            .toList();
+    if (store.read(rows -> rows.intents().all()).stream().anyMatch(one -> one.touches(places))) {
+      await(context, places);
+    }
   }
 
   private List<KeptDirectory> directories(Kept entry) {
