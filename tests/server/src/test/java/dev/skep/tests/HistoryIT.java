@@ -7,6 +7,7 @@ import static dev.skep.tests.rig.Fixtures.columns;
 import static dev.skep.tests.rig.Fixtures.table;
 import static dev.skep.tests.rig.Fixtures.with;
 import static dev.skep.tests.rig.Statistics.range;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -16,6 +17,7 @@ import dev.skep.tests.rig.RestBodies;
 import dev.skep.tests.rig.RestServerTest;
 import dev.skep.tests.rig.Statistics;
 import dev.skep.tests.rig.Tool;
+import java.util.Base64;
 import java.util.List;
 import org.apache.hadoop.hive.metastore.api.AddPrimaryKeyRequest;
 import org.apache.hadoop.hive.metastore.api.DropConstraintRequest;
@@ -74,6 +76,25 @@ class HistoryIT extends RestServerTest {
     first.alter(table);
     assertThat(histories.latest("t")).containsExactly("~ column email renamed to mail");
     assertThat(histories.json("t").toString()).doesNotContain("hunter");
+  }
+
+  @Test
+  @Tag("derby")
+  void aTrinoViewThatKeepsItsQueryDoesNotShowItTwice() throws Exception {
+    Table view = table(db, "v");
+    view.setTableType("VIRTUAL_VIEW");
+    view.setViewOriginalText(trinoView("ann"));
+    first.create(view);
+    view.setViewOriginalText(trinoView("eve"));
+    first.alter(view);
+
+    assertThat(histories.latest("v"))
+        .containsExactly("~ view text: changed in a part that is not shown");
+  }
+
+  private static String trinoView(String owner) {
+    String json = "{\"originalSql\": \"SELECT 1\", \"owner\": \"" + owner + "\"}";
+    return "/* Presto View: " + Base64.getEncoder().encodeToString(json.getBytes(UTF_8)) + " */";
   }
 
   @Test

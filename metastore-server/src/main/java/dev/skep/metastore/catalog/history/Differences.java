@@ -126,7 +126,14 @@ final class Differences {
         String shown = requireNonNullElse(old, next).shown().get();
         lines.add((old == null ? "+ " : "- ") + label + ": " + excerpt(shown, 0));
       } else if (differ(old, next)) {
-        addChange(label, old.shown().get(), next.shown().get());
+        String was = old.shown().get();
+        String is = next.shown().get();
+        if (label.equals(Facts.VIEW_TEXT) && was.equals(is)) {
+          // In a secret, or in what Trino keeps beside the query.
+          lines.add("~ " + label + ": changed in a part that is not shown");
+        } else {
+          addChange(label, was, is);
+        }
       }
     }
   }
