@@ -82,7 +82,7 @@ class CopyFaultsIT extends TwoMetastoresTest {
 
     for (Map.Entry<String, TException> fault : faults) {
       faulty.fail(fault.getKey(), fault.getValue());
-      assertThat(copy(faulty.uri, file).status()).as("%s", fault).isIn(1, 3);
+      assertThat(copy(faulty.uri, file).status()).as("%s", fault).isEqualTo(3);
       assertThat(file).as("%s", fault).hasBinaryContent(good);
       Tool pruning = copy(faulty.uri, to, "--prune");
       assertThat(pruning.exits(3)).as("%s", fault).contains("not carried: ");
@@ -94,6 +94,47 @@ class CopyFaultsIT extends TwoMetastoresTest {
     assertThat(copy(partial, to, "--prune").exits(3)).contains("the database is down");
     assertSameContents();
     assertThat(elsewhere).isDirectoryNotContaining("glob:**.partial");
+  }
+
+  @Test
+  void aFirstBackupKeepsAllThatCouldBeRead() throws Exception {
+    source.create_table(table("default", "readable"));
+    for (Map.Entry<String, TException> fault : faults.subList(0, 4)) {
+      faulty.fail(fault.getKey(), fault.getValue());
+      Files.deleteIfExists(file);
+      Shop.clear(target);
+
+      assertThat(copy(faulty.uri, file).exits(3))
+          .as("%s", fault)
+          .contains("not carried: ", "The file has the rest")
+          .doesNotContain("missing: ", "only in target: ");
+
+      copy(file, to).exits(3);
+      assertThat(target.get_all_tables("default")).as("%s", fault).containsExactly("readable");
+    }
+  }
+
+  @Test
+  void aDropThatIsSentAgainIsNamedAsDone() throws Exception {
+    faulty.rule =
+        call -> {
+          // As if a first attempt had succeeded, and lost its reply.
+          if (call.startsWith("drop_table")) {
+            source.drop_table("sales", "orders", false);
+          } else if (call.startsWith("drop_function")) {
+            source.drop_function("sales", "shout");
+          } else if (call.startsWith("drop_database")) {
+            source.drop_database("sales", false, false);
+          }
+          return true;
+        };
+
+    assertThat(copy(to, faulty.uri, "--prune").exits(0))
+        .contains(
+            "dropped: table hive.sales.orders",
+            "dropped: function hive.sales.shout",
+            "dropped: database hive.sales")
+        .doesNotContain("refused: ");
   }
 
   @Test

@@ -179,6 +179,21 @@ class CopyIT extends TwoMetastoresTest {
   }
 
   @Test
+  @Tag("derby")
+  void aBackupToALinkReplacesTheFileBehindIt() throws Exception {
+    Path file = Files.createDirectory(elsewhere.resolve("share")).resolve("backup");
+    Path link = Files.createSymbolicLink(elsewhere.resolve("link"), file);
+    assertThat(copy(from, link).exits(1)).contains("is a link that leads to no file");
+    copy(to, file).exits(0);
+
+    copy(from, link).exits(0);
+
+    assertThat(link).isSymbolicLink();
+    copy(file, to).exits(0);
+    assertSameContents();
+  }
+
+  @Test
   void aBackupRestoresEverythingAndReplacesOnlyABackup() throws Exception {
     Path file = elsewhere.resolve("backup");
     copy(to, file).exits(0);

@@ -4,7 +4,9 @@ import dev.skep.metastore.model.Refusal;
 import dev.skep.thrift.SetupException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 
@@ -28,29 +30,44 @@ public final class BackupFile implements BackupPlace {
 
   @Override
   public boolean holdsBackup() {
-    if (!Files.exists(file)) {
+    if (!Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
       return false;
     }
-    try (InputStream in = Files.newInputStream(file)) {
+    try (InputStream in = Files.newInputStream(real())) {
       if (Backup.isOne(in)) {
         return true;
       }
+    } catch (AccessDeniedException e) {
+      throw new SetupException(
+          "%s exists, and this user may not read it. Run this as its owner, or choose another name."
+              .formatted(this),
+          e);
     } catch (IOException unreadable) {
       // Then it is not ours to replace.
     }
     throw Backup.inTheWay(this);
   }
 
+  /** What a symbolic link leads to, since a move would replace the link itself. */
+  private Path real() {
+    try {
+      return Files.isSymbolicLink(file) ? file.toRealPath() : file.toAbsolutePath();
+    } catch (IOException e) {
+      throw new SetupException(
+          "%s is a link that leads to no file. Give the file's own name.".formatted(this), e);
+    }
+  }
+
   /** Beside the file, so that it gets its name in one step. */
   @Override
   public Path draftDirectory() {
-    return file.toAbsolutePath().resolveSibling("");
+    return real().resolveSibling("");
   }
 
   @Override
   public void publish(Path draft) {
     try {
-      Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+      Files.move(draft, real(), StandardCopyOption.ATOMIC_MOVE);
     } catch (IOException e) {
       throw new SetupException(
           "Cannot write %s: %s. Choose a name that is open to this user."

@@ -120,7 +120,7 @@ final class BackupRecords {
       check(in.getTransport().getBytesRemainingInBuffer() == 0);
       return record;
     } catch (RuntimeException e) {
-      // The generated readers, and Name, fail in many ways on what they do not expect.
+      // The generated readers, and ObjectName, fail in many ways on what they do not expect.
       throw new TException(e);
     }
   }

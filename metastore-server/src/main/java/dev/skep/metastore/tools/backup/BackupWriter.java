@@ -6,6 +6,7 @@ import dev.skep.metastore.model.Lazy;
 import dev.skep.metastore.tools.remote.ObjectName;
 import dev.skep.metastore.tools.source.Coverage;
 import dev.skep.metastore.tools.source.Sink;
+import dev.skep.thrift.SetupException;
 import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
 import java.io.FileOutputStream;
@@ -29,6 +30,9 @@ import org.apache.thrift.transport.TIOStreamTransport;
 /** Writes the format that {@link Backup} describes. */
 final class BackupWriter implements Sink {
   private final DataOutputStream out;
+
+  /** What is being written, or the table of its partitions. */
+  private String object = "";
 
   private interface Body {
     void writeTo(TProtocol record) throws TException;
@@ -60,12 +64,14 @@ final class BackupWriter implements Sink {
 
   @Override
   public void object(TBase<?, ?> struct) {
+    object = ObjectName.of(struct).toString();
     add(ObjectName.of(struct).kind().name(), struct::write);
   }
 
   @Override
   public void table(
       Table table, SQLAllTableConstraints constraints, List<ColumnStatistics> statistics) {
+    object = ObjectName.of(table).toString();
     add(
         ObjectName.Kind.TABLE.name(),
         record -> {
@@ -131,7 +137,9 @@ final class BackupWriter implements Sink {
       record.writeString(type);
       body.writeTo(record);
       if (bytes.size() > Backup.LARGEST_RECORD) {
-        throw new IOException("a table, or a batch of its partitions, is over 100 MiB");
+        throw new SetupException(
+            "The %s, or a batch of its partitions, is over the 100 MiB that a backup takes. Leave it out with --exclude."
+                .formatted(object));
       }
       out.writeInt(bytes.size());
       bytes.writeTo(out);

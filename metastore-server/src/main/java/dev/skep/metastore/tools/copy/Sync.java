@@ -1,9 +1,11 @@
 package dev.skep.metastore.tools.copy;
 
+import dev.skep.metastore.model.Refusal;
 import dev.skep.metastore.tools.copy.Findings.State;
 import dev.skep.metastore.tools.copy.SyncPass.Change;
 import dev.skep.metastore.tools.remote.ObjectName;
 import dev.skep.metastore.tools.remote.ObjectName.Kind;
+import dev.skep.metastore.tools.remote.Remote;
 import dev.skep.metastore.tools.remote.RemoteObjects;
 import dev.skep.metastore.tools.remote.RemoteTables;
 import dev.skep.metastore.tools.source.Sink;
@@ -46,6 +48,11 @@ final class Sync implements Sink, AutoCloseable {
   /** The target's catalogs and databases, within the scope or not. */
   private final Set<ObjectName> containers = new HashSet<>();
 
+  /** The databases and functions that a comparison could not read in the target, and why. */
+  private final Map<ObjectName, String> unread = new LinkedHashMap<>();
+
+  private boolean isInUnreadTable;
+
   private enum Privileges {
     UNREAD,
     READ,
@@ -55,7 +62,8 @@ final class Sync implements Sink, AutoCloseable {
   private Privileges privileges = Privileges.UNREAD;
 
   /**
-   * Lists the target, and throws if that fails.
+   * Lists the target, and throws if that fails. A mere comparison goes on without a database or
+   * function that it cannot read.
    *
    * @param listed takes each name that it finds
    */
@@ -74,7 +82,27 @@ final class Sync implements Sink, AutoCloseable {
     containers.stream()
         .filter(name -> name.kind() == Kind.DATABASE && pass.reaches(name))
         .sorted(ObjectName.ORDER)
-        .forEach(name -> objects.listed(name).ifPresent(database -> open(database, listed)));
+        .forEach(
+            name -> read(name, () -> objects.listed(name).ifPresent(one -> open(one, listed))));
+  }
+
+  private void read(ObjectName name, Runnable reading) {
+    try {
+      reading.run();
+    } catch (Refusal e) {
+      if (pass.mode() != SyncPass.Mode.COMPARE) {
+        throw e;
+      }
+      unread.put(name, Remote.reason(e));
+      unseen.keySet().removeIf(this::isUnread);
+      unseenTables.removeIf(this::isUnread);
+    }
+  }
+
+  private boolean isUnread(ObjectName name) {
+    return unread.containsKey(name)
+        || unread.keySet().stream()
+            .anyMatch(other -> other.kind() == Kind.DATABASE && other.contains(name));
   }
 
   private void open(Database database, Consumer<ObjectName> listed) {
@@ -94,7 +122,7 @@ final class Sync implements Sink, AutoCloseable {
           unseenTables.add(name);
         }
       } else {
-        objects.listedFunction(name).ifPresent(this::expect);
+        read(name, () -> objects.listedFunction(name).ifPresent(this::expect));
       }
     }
   }
@@ -113,7 +141,7 @@ final class Sync implements Sink, AutoCloseable {
     if ((name.equals(DEFAULT_CATALOG) && !pass.target().version.hasCatalogs())
         // Outside the scope, it comes only in case what is in it has no place to go.
         || (!pass.covers(name) && containers.contains(name))
-        || (PRIVILEGES.contains(name.kind()) && !readPrivileges())) {
+        || (PRIVILEGES.contains(name.kind()) ? !readPrivileges() : isUnread(name))) {
       return;
     }
     TBase<?, ?> had = unseen.remove(name);
@@ -159,13 +187,19 @@ final class Sync implements Sink, AutoCloseable {
   public void table(
       Table table, SQLAllTableConstraints constraints, List<ColumnStatistics> statistics) {
     limits.inSource(table);
-    tables.begin(table, unseenTables.remove(ObjectName.of(table)), constraints, statistics);
+    ObjectName name = ObjectName.of(table);
+    isInUnreadTable = isUnread(name);
+    if (!isInUnreadTable) {
+      tables.begin(table, unseenTables.remove(name), constraints, statistics);
+    }
   }
 
   @Override
   public void partitions(List<Partition> partitions, List<ColumnStatistics> statistics) {
     partitions.forEach(limits::inSource);
-    tables.partitions(partitions, statistics);
+    if (!isInUnreadTable) {
+      tables.partitions(partitions, statistics);
+    }
   }
 
   /** The source still has it, so the target's is not an extra, nor is anything in it. */
@@ -174,6 +208,7 @@ final class Sync implements Sink, AutoCloseable {
     tables.awaitTurn();
     pass.findings().add(name, State.OMITTED, reason);
     tables.spare(name);
+    unread.remove(name);
     if (name.equals(ObjectName.PRIVILEGES)) {
       privileges = Privileges.UNREADABLE;
       unseen.keySet().removeIf(other -> PRIVILEGES.contains(other.kind()));
@@ -193,6 +228,7 @@ final class Sync implements Sink, AutoCloseable {
   void finish() {
     tables.finish();
     readPrivileges();
+    unread.forEach(pass.findings()::cannotCompare);
     // Hive 2.3 has this catalog too, though it cannot say so.
     unseen.remove(DEFAULT_CATALOG);
     pruner.finish(unseenTables, unseen);

@@ -91,6 +91,20 @@ public final class Remote extends RawClient {
             .formatted(why, call, fix));
   }
 
+  /**
+   * Drops an object. One that is gone counts as dropped, since the call is sent again after a lost
+   * reply.
+   */
+  void drop(Write write) {
+    try {
+      write(write);
+    } catch (Refusal e) {
+      if (e.kind() != NO_SUCH_OBJECT) {
+        throw e;
+      }
+    }
+  }
+
   /** Makes a change that is not sent again after a lost reply. */
   public void writeOnce(Write write) {
     confirm(

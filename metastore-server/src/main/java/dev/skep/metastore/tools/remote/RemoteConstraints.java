@@ -97,6 +97,6 @@ public record RemoteConstraints(Remote remote) {
     DropConstraintRequest request =
         new DropConstraintRequest(table.database(), table.last(), constraint);
     request.setCatName(table.catalog());
-    remote.write(hms -> hms.drop_constraint(request));
+    remote.drop(hms -> hms.drop_constraint(request));
   }
 }

@@ -203,11 +203,11 @@ public record RemoteObjects(Remote remote) {
   public void drop(TBase<?, ?> struct) {
     ObjectName name = ObjectName.of(struct);
     if (struct instanceof Database) {
-      remote.write(hms -> hms.drop_database(remote.scoped(name), false, false));
+      remote.drop(hms -> hms.drop_database(remote.scoped(name), false, false));
     } else if (struct instanceof Function) {
-      remote.write(hms -> hms.drop_function(remote.scoped(name), name.last()));
+      remote.drop(hms -> hms.drop_function(remote.scoped(name), name.last()));
     } else if (struct instanceof Role role) {
-      remote.write(hms -> hms.drop_role(role.getRoleName()));
+      remote.drop(hms -> hms.drop_role(role.getRoleName()));
     } else if (struct instanceof RolePrincipalGrant member) {
       remote.write(
           hms ->

@@ -91,7 +91,7 @@ public record RemoteTables(Remote remote) {
   }
 
   public void drop(ObjectName name) {
-    remote.write(hms -> hms.drop_table(remote.scoped(name), name.last(), false));
+    remote.drop(hms -> hms.drop_table(remote.scoped(name), name.last(), false));
   }
 
   public List<String> partitionNames(Table table) {
