@@ -88,6 +88,8 @@ class RelocateAndBrowseIT extends ServerTest {
     String from = "file:" + elsewhere;
     Table given = at(external(table(db, "ice")), elsewhere.resolve("ice"));
     Table ice = first.create(with(given, "metadata_location", Shop.commit(given, 1)));
+    Table split = with(external(table(db, "split")), "write.data.path", from + "/data");
+    first.create(with(split, "metadata_location", "s3a://lake/split/metadata/1.json"));
     Table odd = first.create(with(table(db, "odd", "day string"), "lookup", from + "/codes"));
     Partition partition = partition(odd, "mon");
     partition.putToParameters("root", "file://" + elsewhere);
@@ -96,6 +98,7 @@ class RelocateAndBrowseIT extends ServerTest {
     assertThat(run("relocate", from, from + "2").exits(3))
         .contains(
             "left: table hive." + db + ".ice: Iceberg's",
+            ".split: Its parameters.write.data.path has",
             "Its parameters.lookup has",
             "day=mon: Its parameters.root has");
     assertThat(first.getTable(db, "ice")).isEqualTo(ice);

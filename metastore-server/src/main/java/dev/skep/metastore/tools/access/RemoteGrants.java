@@ -18,6 +18,7 @@ import dev.skep.metastore.rights.Grant;
 import dev.skep.metastore.rights.Holders;
 import dev.skep.metastore.rights.Securables;
 import dev.skep.metastore.tools.remote.Remote;
+import dev.skep.thrift.SetupException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -91,7 +92,7 @@ public record RemoteGrants(Remote remote) {
     send(GrantRevokeType.REVOKE, old, false);
     try {
       send(GrantRevokeType.GRANT, added, false);
-    } catch (Refusal e) {
+    } catch (Refusal | SetupException e) {
       if (old.isEmpty()) {
         throw e;
       }

@@ -146,6 +146,10 @@ public final class Relocation {
             name,
             "Iceberg's metadata files name every file in full. Rewrite them with Iceberg's"
                 + " rewrite_table_path, and register the table again.");
+      } else {
+        // No engine reads this one.
+        edited.getParameters().remove("previous_metadata_location");
+        leaveOtherUses(name, edited);
       }
       return;
     }
