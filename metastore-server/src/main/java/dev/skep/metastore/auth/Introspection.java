@@ -110,10 +110,14 @@ final class Introspection {
                 .header("Authorization", login)
                 .header("Content-Type", "application/x-www-form-urlencoded")
                 .POST(HttpRequest.BodyPublishers.ofString("token=" + encode(token))));
+    if (!Boolean.TRUE.equals(answer.get("active"))) {
+      return Optional.empty();
+    }
+    if (!isAccessToken(answer)) {
+      throw DENIED.because("It is a refresh or ID token. Send an access token.");
+    }
     try {
-      return answer.get("active") instanceof Boolean isActive && isActive && isAccessToken(answer)
-          ? Optional.of(JWTClaimsSet.parse(answer))
-          : Optional.empty();
+      return Optional.of(JWTClaimsSet.parse(answer));
     } catch (ParseException e) {
       throw new SetupException(
           "%s answers with malformed claims: %s. Correct the provider."

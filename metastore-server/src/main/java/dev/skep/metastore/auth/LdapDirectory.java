@@ -235,7 +235,7 @@ public final class LdapDirectory {
     DirContext directory = searcher.isEmpty() ? bind(entry, password) : open();
     try {
       for (String group : groups) {
-        if (!search(directory, group, SearchControls.OBJECT_SCOPE, memberKey, entry).isEmpty()) {
+        if (hasMember(directory, group, entry)) {
           return true;
         }
       }
@@ -245,15 +245,15 @@ public final class LdapDirectory {
     }
   }
 
-  /** The DNs of up to two entries whose attribute has the value. */
-  private static List<String> search(
-      DirContext directory, String under, int scope, String attribute, String value)
+  private boolean hasMember(DirContext directory, String group, String entry)
       throws NamingException {
     try {
-      return LdapCalls.search(directory, under, scope, attribute, List.of(value), 2);
+      return !LdapCalls.search(
+              directory, group, SearchControls.OBJECT_SCOPE, memberKey, List.of(entry), 2)
+          .isEmpty();
     } catch (NameNotFoundException e) {
-      LOG.debug("The directory has no {}", under);
-      return List.of();
+      LOG.debug("The directory has no {}", group);
+      return false;
     }
   }
 
@@ -270,8 +270,15 @@ public final class LdapDirectory {
     if (searcher.isEmpty()) {
       return patterns.stream().map(pattern -> pattern.replace("%s", user)).toList();
     }
-    List<String> entries = search(directory, base, SearchControls.SUBTREE_SCOPE, userKey, user);
-    return entries.size() == 1 ? entries : List.of();
+    try {
+      List<String> entries =
+          LdapCalls.search(
+              directory, base, SearchControls.SUBTREE_SCOPE, userKey, List.of(user), 2);
+      return entries.size() == 1 ? entries : List.of();
+    } catch (NameNotFoundException e) {
+      throw new NamingException(
+          "there is no entry %s. Correct %s".formatted(quote(base), Setting.LDAP_BASE.key()));
+    }
   }
 
   /** Logs in with the server's own account, or anonymously if it has none. */

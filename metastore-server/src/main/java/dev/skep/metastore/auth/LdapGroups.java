@@ -108,6 +108,8 @@ public final class LdapGroups {
     try {
       DirContext connection = directory.open();
       try {
+        // It fails for any name if users are looked for in a place that is not there.
+        directory.entriesOf(connection, "anyone");
         if (search(connection, List.of(), 1).isEmpty()) {
           throw new SetupException(
               "The directory shows no group with the attribute %s under %s. Check %s, %s and %s."

@@ -27,6 +27,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +40,9 @@ final class ProviderClient {
   private static final Duration WAIT = Duration.ofSeconds(5);
   private static final int MOST_BYTES = 1 << 20;
   private static final String TOO_LARGE = "it is larger than 1 MiB";
+
+  /** OAuth's reason for a refusal. The rest of the answer may quote a secret. */
+  private static final Pattern ERROR_CODE = Pattern.compile("\"error\"\\s*:\\s*\"([a-z_]{1,40})\"");
 
   /** No name is looked up, since it may lead elsewhere tomorrow. */
   private static final Pattern LOOPBACK =
@@ -176,8 +180,10 @@ final class ProviderClient {
         });
     try {
       // A request's own timeout would end with the headers.
-      checkStatus(uri, answer.get(WAIT.toMillis(), TimeUnit.MILLISECONDS));
-      return parse(uri, body.toString(UTF_8));
+      HttpResponse<Void> response = answer.get(WAIT.toMillis(), TimeUnit.MILLISECONDS);
+      String text = body.toString(UTF_8);
+      checkStatus(uri, response, text);
+      return parse(uri, text);
     } catch (ExecutionException e) {
       throw cannotReach(uri, e);
     } catch (TimeoutException e) {
@@ -206,7 +212,7 @@ final class ProviderClient {
         uri, isUnreachable ? "cannot connect" : SetupException.reason(failure), advice);
   }
 
-  private static void checkStatus(URI uri, HttpResponse<Void> response) {
+  private static void checkStatus(URI uri, HttpResponse<Void> response, String body) {
     int status = response.statusCode();
     if (status != 200) {
       String advice =
@@ -217,7 +223,11 @@ final class ProviderClient {
                   .firstValue("Location")
                   .map(target -> "Redirects are not followed, so name " + quote(show(target)))
                   .orElse("Check the URL, and its server's log");
-      throw cannotRead(uri, "the answer has the status " + status, advice);
+      Matcher error = ERROR_CODE.matcher(body);
+      throw cannotRead(
+          uri,
+          "the answer has the status " + status + (error.find() ? ", " + error.group(1) : ""),
+          advice);
     }
   }
 

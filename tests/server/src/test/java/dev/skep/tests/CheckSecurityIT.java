@@ -129,6 +129,19 @@ class CheckSecurityIT extends OwnServerTest {
   }
 
   @Test
+  void groupsNeedThePlaceOfUsersAlsoWithoutPasswordLogins() throws Exception {
+    try (Ldap ldap = new Ldap()) {
+      Map<String, String> settings = ldap.settingsWithGroups();
+      settings.keySet().removeIf(key -> key.endsWith("metastore.authentication"));
+      settings.put(Ldap.KEY + "binddn", ALICE);
+      settings.put(Ldap.KEY + "bindpw", "alice-example-pw");
+      settings.put(Ldap.KEY + "baseDN", "ou=peple,dc=example");
+
+      assertThat(check(settings)).contains("exit 1", "there is no entry 'ou=peple,dc=example'");
+    }
+  }
+
+  @Test
   void aDirectoryMayRefuseStrangersButNeedsATrustedCertificate() throws Exception {
     InetAddress loopback = InetAddress.getLoopbackAddress();
     String keys = Keys.make(elsewhere, "CN=localhost").file().toString();

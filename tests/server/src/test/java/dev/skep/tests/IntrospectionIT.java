@@ -89,6 +89,28 @@ class IntrospectionIT extends WebLoginsTest {
   }
 
   @Test
+  void anActiveRefreshTokenIsRefusedAsSuch() {
+    issue("typ", "Refresh");
+
+    assertThat(denial(TOKEN)).contains("refresh or ID token");
+  }
+
+  @Test
+  void theProvidersReasonIsLoggedAndNothingElseOfItsAnswer() {
+    provider.pages.put(
+        ASK,
+        page(400, "{\"error\": \"unauthorized_client\", \"error_description\": \"example-pw\"}"));
+
+    outage(TOKEN);
+
+    assertThat(Log.lines())
+        .singleElement()
+        .asString()
+        .contains("400, unauthorized_client")
+        .doesNotContain("example-pw");
+  }
+
+  @Test
   void aWrongSecretIsTheServersFaultAndCheckFindsIt() {
     assertThat(logins.probes().get(0).get()).contains("answers");
     issue();
