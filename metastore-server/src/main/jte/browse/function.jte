@@ -1,6 +1,7 @@
 @import dev.skep.metastore.catalog.describe.Heading
 @import dev.skep.metastore.config.Secrets
 @import dev.skep.metastore.console.*
+@import dev.skep.metastore.model.Constants
 @import java.time.Instant
 @import org.apache.hadoop.hive.metastore.api.*
 @param Visit visit
@@ -20,7 +21,7 @@
       @if(function.getCreateTime() > 0)<dt>Created</dt><dd>${Words.time(Instant.ofEpochSecond(function.getCreateTime()))}</dd>@endif
       @for(int i = 0; i < function.getResourceUrisSize(); i++)
         !{ResourceUri resource = function.getResourceUris().get(i);}
-        <dt>${resource.isSetResourceType() ? Words.capital(Words.of(resource.getResourceType())) : "File"}</dt>
+        <dt>${resource.isSetResourceType() ? Words.capital(Constants.words(resource.getResourceType())) : "File"}</dt>
         <dd>@if(resource.isSetUri())<code>${Secrets.hideInLocation(resource.getUri())}</code>@endif</dd>
       @endfor
     </dl>

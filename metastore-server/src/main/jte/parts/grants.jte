@@ -1,4 +1,5 @@
 @import dev.skep.metastore.console.*
+@import dev.skep.metastore.model.Constants
 @import java.time.Instant
 @import java.util.List
 @import org.apache.hadoop.hive.metastore.api.*
@@ -14,9 +15,9 @@
         !{HiveObjectRef on = grant.getHiveObject();}
         !{PrivilegeGrantInfo info = grant.getGrantInfo();}
         <tr>
-          <th scope="row"><span class="badge">${Words.of(grant.getPrincipalType())}</span> ${grant.getPrincipalName()}</th>
+          <th scope="row"><span class="badge">${Constants.words(grant.getPrincipalType())}</span> ${grant.getPrincipalName()}</th>
           <td>${info.getPrivilege()}@if(info.isGrantOption()) <span class="badge info">with grant option</span>@endif</td>
-          <td>${on.getObjectType() == HiveObjectType.GLOBAL ? "everything" : on.isSetColumnName() ? "column " + on.getColumnName() : "the " + Words.of(on.getObjectType())}@if(on.getPartValuesSize() > 0) in ${on.getPartValues().toString()}@endif</td>
+          <td>${on.getObjectType() == HiveObjectType.GLOBAL ? "everything" : on.isSetColumnName() ? "column " + on.getColumnName() : "the " + Constants.words(on.getObjectType())}@if(on.getPartValuesSize() > 0) in ${on.getPartValues().toString()}@endif</td>
           <td>${info.getGrantor()}</td>
           <td class="muted">@if(info.getCreateTime() > 0)@template.parts.time(Instant.ofEpochSecond(info.getCreateTime()))@endif</td>
           @if(offersRevoke)<td class="number">@if(!revokeLink.apply(grant).isEmpty())<a class="button small" href="${revokeLink.apply(grant)}" aria-label="Revoke ${info.getPrivilege()} from ${grant.getPrincipalName()}">Revoke</a>@endif</td>@endif

@@ -2,6 +2,7 @@
 @import dev.skep.metastore.console.*
 @import dev.skep.metastore.messages.TableHistory
 @import dev.skep.metastore.messages.TableHistory.*
+@import dev.skep.metastore.model.Constants
 @import java.time.Instant
 @param Visit visit
 @param TableHistory history
@@ -17,7 +18,7 @@
       <div class="card-head">
         <div class="row">
           <h2><a href="${visit.link("version", version.number(), "page", "")}">Version ${version.number()}</a></h2>
-          <span class="badge ${switch (version.action()) { case CREATED, UNDROPPED -> "good"; case DROPPED -> "bad"; case GRANTS -> "plum"; case UNRECORDED, EXPIRED -> ""; default -> "info"; }}">${Words.of(version.action())}</span>
+          <span class="badge ${switch (version.action()) { case CREATED, UNDROPPED -> "good"; case DROPPED -> "bad"; case GRANTS -> "plum"; case UNRECORDED, EXPIRED -> ""; default -> "info"; }}">${Constants.words(version.action())}</span>
           <span class="muted small">
             @if(version.at() == null)
               ${version.action() == Action.EXPIRED ? "Older changes have expired." : "Made by a release that kept no history."}

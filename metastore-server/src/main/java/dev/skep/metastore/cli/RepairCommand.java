@@ -4,10 +4,10 @@ import dev.skep.metastore.config.Setting;
 import dev.skep.metastore.messages.RepairReport;
 import dev.skep.metastore.messages.RepairReport.Kind;
 import dev.skep.metastore.messages.RepairRequest;
+import dev.skep.metastore.model.Constants;
 import dev.skep.metastore.model.TableName;
 import dev.skep.metastore.tools.remote.Remote;
 import java.util.List;
-import java.util.Locale;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -85,7 +85,7 @@ final class RepairCommand extends ClientCommand {
     return switch (kind) {
       case ADDED -> isDryRun ? "would add" : "added";
       case DROPPED -> isDryRun ? "would drop" : "dropped";
-      default -> kind.name().toLowerCase(Locale.ROOT).replace('_', ' ');
+      default -> Constants.words(kind);
     };
   }
 }

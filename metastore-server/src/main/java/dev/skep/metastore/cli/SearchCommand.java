@@ -6,10 +6,10 @@ import dev.skep.metastore.catalog.search.Search;
 import dev.skep.metastore.messages.SearchRequest;
 import dev.skep.metastore.messages.SearchResult;
 import dev.skep.metastore.messages.SearchResult.Match;
+import dev.skep.metastore.model.Constants;
 import dev.skep.metastore.tools.remote.Remote;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -64,18 +64,14 @@ final class SearchCommand extends ClientCommand {
     for (Match match : matches) {
       rows.add(
           List.of(
-              words(match.kind()),
+              Constants.words(match.kind()),
               match.catalog(),
               Stream.of(match.database(), match.table(), match.column())
                   .filter(Objects::nonNull)
                   .collect(joining(".")),
-              words(match.field()),
+              Constants.words(match.field()),
               match.value()));
     }
     printTable(rows);
-  }
-
-  private static String words(Enum<?> value) {
-    return value.name().toLowerCase(Locale.ROOT).replace('_', ' ');
   }
 }

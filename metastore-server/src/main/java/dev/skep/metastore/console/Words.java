@@ -53,11 +53,6 @@ public final class Words {
     return text.isEmpty() ? text : Character.toUpperCase(text.charAt(0)) + text.substring(1);
   }
 
-  /** A constant such as {@code NESTED_NAME}, in words. */
-  public static String of(Enum<?> constant) {
-    return constant.name().toLowerCase(Locale.ROOT).replace('_', ' ');
-  }
-
   /** Without its secrets, and empty for none. */
   public static String comment(@Nullable String text) {
     return text == null ? "" : Secrets.hideIn(text);

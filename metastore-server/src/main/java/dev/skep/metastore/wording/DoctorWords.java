@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.skep.metastore.messages.DoctorReport;
 import dev.skep.metastore.messages.DoctorReport.Finding;
 import dev.skep.metastore.messages.DoctorReport.Kind;
+import dev.skep.metastore.model.Constants;
 import dev.skep.metastore.model.Names;
 import java.util.Locale;
 import java.util.Map;
@@ -20,7 +21,7 @@ public final class DoctorWords {
   private DoctorWords() {}
 
   public static String kind(Finding finding) {
-    return finding.kind().name().toLowerCase(Locale.ROOT).replace('_', ' ');
+    return Constants.words(finding.kind());
   }
 
   /** Of the object that it belongs to. Empty if there is none. */

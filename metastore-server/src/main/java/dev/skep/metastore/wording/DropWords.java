@@ -3,8 +3,8 @@ package dev.skep.metastore.wording;
 import dev.skep.metastore.config.Secrets;
 import dev.skep.metastore.messages.Dropped;
 import dev.skep.metastore.messages.Undropped;
+import dev.skep.metastore.model.Constants;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +39,7 @@ public final class DropWords {
   }
 
   public static String files(Dropped one) {
-    return one.files().name().toLowerCase(Locale.ROOT).replace('_', ' ');
+    return Constants.words(one.files());
   }
 
   private static String what(Undropped.Restored one) {

@@ -5,13 +5,13 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
 import dev.skep.metastore.config.Secrets;
+import dev.skep.metastore.model.Constants;
 import dev.skep.metastore.model.ConstraintKind;
 import dev.skep.metastore.model.ConstraintPart;
 import dev.skep.metastore.model.TableName;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import org.apache.hadoop.hive.metastore.api.SQLAllTableConstraints;
 import org.jspecify.annotations.Nullable;
@@ -54,7 +54,7 @@ public record Constraint(
 
   /** Such as "primary key". */
   public String label() {
-    return kind.name().toLowerCase(Locale.ROOT).replace('_', ' ');
+    return Constants.words(kind);
   }
 
   void markIn(Description description) {

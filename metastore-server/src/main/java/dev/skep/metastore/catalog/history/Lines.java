@@ -3,6 +3,7 @@ package dev.skep.metastore.catalog.history;
 import static java.util.stream.Collectors.joining;
 
 import dev.skep.metastore.config.Secrets;
+import dev.skep.metastore.model.Constants;
 import dev.skep.metastore.model.ConstraintPart;
 import dev.skep.metastore.store.format.StoredConstraint;
 import dev.skep.metastore.store.rows.GrantRows;
@@ -61,7 +62,7 @@ public final class Lines {
     return "constraint %s %s (%s)%s"
         .formatted(
             constraint.name(),
-            constraint.kind().name().toLowerCase(Locale.ROOT).replace('_', ' '),
+            Constants.words(constraint.kind()),
             constraint.parts().stream()
                 .map(ConstraintPart::column)
                 .filter(Objects::nonNull)
