@@ -12,9 +12,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A team moves from Apache's metastore to Skep, works there, and moves back. */
+@Tag("full")
 class MigrationIT {
 
   private Instance spark;
