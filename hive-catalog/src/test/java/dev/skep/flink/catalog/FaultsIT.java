@@ -1,16 +1,19 @@
 package dev.skep.flink.catalog;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.skep.flink.rig.Hms;
 import dev.skep.flink.rig.LossyProxy;
 import dev.skep.flink.rig.LossyProxy.Fault;
 import dev.skep.flink.rig.SqlTest;
+import dev.skep.thrift.client.Constraints;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
@@ -77,6 +80,20 @@ class FaultsIT extends SqlTest {
       assertThat(sql("SHOW USER FUNCTIONS")).isEmpty();
       assertThat(error(HIVE_TABLE.formatted("u"))).contains("already exists");
     }
+  }
+
+  @Test
+  void aTableKeepsItsKeyIfTheNewOneIsRefused() throws Exception {
+    sql(
+        "CREATE TABLE t (a INT, b INT NOT NULL, CONSTRAINT first_key PRIMARY KEY (a) NOT ENFORCED)"
+            + " WITH ('connector' = 'hive')");
+
+    Constraints wanted = new Constraints(null, List.of("absent"), Set.of("a", "b"));
+    assertThatThrownBy(() -> raw.constraints.change(row("t"), wanted))
+        .hasMessageContaining("The metastore refused");
+
+    assertThat(raw.constraints.of(row("t")).key()).containsExactly("a");
+    assertThat(raw.constraints.of(row("t")).keyName()).isEqualTo("first_key");
   }
 
   @Test

@@ -30,7 +30,7 @@ public final class ConstraintClient {
         primaryKey(table).stream().filter(SQLPrimaryKey::isRely_cstr).toList();
     return new Constraints(
         key.isEmpty() ? null : key.get(0).getPk_name(),
-        key.stream().map(SQLPrimaryKey::getColumn_name).toList(),
+        columns(key),
         notNull(table).stream()
             .map(SQLNotNullConstraint::getColumn_name)
             .collect(Collectors.toSet()));
@@ -57,9 +57,6 @@ public final class ConstraintClient {
     boolean keyDiffers =
         !had.key().equals(wanted.key())
             || (wanted.keyName() != null && !wanted.keyName().equalsIgnoreCase(had.keyName()));
-    if (keyDiffers) {
-      primaryKey(table).stream().limit(1).forEach(row -> drop(table, row.getPk_name()));
-    }
     notNull(table).stream()
         .filter(row -> !wanted.notNull().contains(row.getColumn_name()))
         .forEach(row -> drop(table, row.getNn_name()));
@@ -73,11 +70,37 @@ public final class ConstraintClient {
           hms -> hms.add_not_null_constraint(new AddNotNullConstraintRequest(rows)),
           () -> of(table).notNull().containsAll(missing));
     }
-    if (keyDiffers && !wanted.key().isEmpty()) {
-      calls.write(
-          hms -> hms.add_primary_key(new AddPrimaryKeyRequest(wanted.primaryKeyRows(table))),
-          () -> of(table).key().equals(wanted.key()));
+    if (keyDiffers) {
+      replaceKey(table, wanted.primaryKeyRows(table));
     }
+  }
+
+  /** No call does both steps, so the old key is put back if the new one is refused. */
+  private void replaceKey(Table table, List<SQLPrimaryKey> wanted) {
+    List<SQLPrimaryKey> old = primaryKey(table);
+    old.stream().limit(1).forEach(row -> drop(table, row.getPk_name()));
+    try {
+      addKey(table, wanted);
+    } catch (RuntimeException refused) {
+      try {
+        addKey(table, old);
+      } catch (RuntimeException e) {
+        refused.addSuppressed(e);
+      }
+      throw refused;
+    }
+  }
+
+  private void addKey(Table table, List<SQLPrimaryKey> rows) {
+    if (!rows.isEmpty()) {
+      calls.write(
+          hms -> hms.add_primary_key(new AddPrimaryKeyRequest(rows)),
+          () -> columns(primaryKey(table)).equals(columns(rows)));
+    }
+  }
+
+  private static List<String> columns(List<SQLPrimaryKey> key) {
+    return key.stream().map(SQLPrimaryKey::getColumn_name).toList();
   }
 
   private void drop(Table table, String name) {
