@@ -276,8 +276,16 @@ public final class LdapDirectory {
               directory, base, SearchControls.SUBTREE_SCOPE, userKey, List.of(user), 2);
       return entries.size() == 1 ? entries : List.of();
     } catch (NameNotFoundException e) {
-      throw new NamingException(
-          "there is no entry %s. Correct %s".formatted(quote(base), Setting.LDAP_BASE.key()));
+      throw new NoUsersBase(base);
+    }
+  }
+
+  /** The entry under which users are searched for is not there. */
+  static final class NoUsersBase extends NamingException {
+    private static final long serialVersionUID = 1;
+
+    NoUsersBase(String base) {
+      super("there is no entry %s. Correct %s".formatted(quote(base), Setting.LDAP_BASE.key()));
     }
   }
 

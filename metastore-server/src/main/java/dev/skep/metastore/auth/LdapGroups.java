@@ -108,7 +108,7 @@ public final class LdapGroups {
     try {
       DirContext connection = directory.open();
       try {
-        // It fails for any name if users are looked for in a place that is not there.
+        // If users are searched for, this fails for any name when their base is not there.
         directory.entriesOf(connection, "anyone");
         if (search(connection, List.of(), 1).isEmpty()) {
           throw new SetupException(
@@ -136,6 +136,9 @@ public final class LdapGroups {
   }
 
   private String cannotSearch(NamingException failure) {
+    if (failure instanceof LdapDirectory.NoUsersBase) {
+      return "Cannot find users in LDAP: " + failure.getMessage() + ".";
+    }
     return "Cannot read the groups under %s at %s: %s. Check %s, and that %s may search there."
         .formatted(
             quote(base),

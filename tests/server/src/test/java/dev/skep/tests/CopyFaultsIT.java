@@ -19,9 +19,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.apache.hadoop.hive.metastore.api.AddPrimaryKeyRequest;
+import org.apache.hadoop.hive.metastore.api.DropConstraintRequest;
 import org.apache.hadoop.hive.metastore.api.MetaException;
 import org.apache.hadoop.hive.metastore.api.NoSuchObjectException;
 import org.apache.hadoop.hive.metastore.api.Role;
+import org.apache.hadoop.hive.metastore.api.SQLPrimaryKey;
 import org.apache.hadoop.hive.metastore.api.Table;
 import org.apache.thrift.TException;
 import org.junit.jupiter.api.AfterEach;
@@ -107,11 +110,30 @@ class CopyFaultsIT extends TwoMetastoresTest {
       assertThat(copy(faulty.uri, file).exits(3))
           .as("%s", fault)
           .contains("not carried: ", "The file has the rest")
-          .doesNotContain("missing: ", "only in target: ");
+          .doesNotContain("missing: ", "only in target: ", "Cannot compare");
 
       copy(file, to).exits(3);
       assertThat(target.get_all_tables("default")).as("%s", fault).containsExactly("readable");
     }
+  }
+
+  @Test
+  void aConstraintsDropThatIsSentAgainIsNamedAsDone() throws Exception {
+    copy(from, to).exits(0);
+    SQLPrimaryKey key = new SQLPrimaryKey("sales", "orders", "id", 1, "pk", false, false, true);
+    source.add_primary_key(new AddPrimaryKeyRequest(List.of(key)));
+    faulty.rule =
+        call -> {
+          if (call.startsWith("drop_constraint")) {
+            source.drop_constraint(new DropConstraintRequest("sales", "orders", "pk"));
+          }
+          return true;
+        };
+
+    Tool tool = copy(to, faulty.uri, "--prune");
+
+    assertThat(tool.exits(0)).doesNotContain("refused: ");
+    assertThat(tool.changes()).singleElement().asString().startsWith("dropped: constraint");
   }
 
   @Test

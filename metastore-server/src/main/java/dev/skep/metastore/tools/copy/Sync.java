@@ -102,7 +102,16 @@ final class Sync implements Sink, AutoCloseable {
   private boolean isUnread(ObjectName name) {
     return unread.containsKey(name)
         || unread.keySet().stream()
-            .anyMatch(other -> other.kind() == Kind.DATABASE && other.contains(name));
+            .anyMatch(
+                other ->
+                    other.kind() == Kind.DATABASE
+                        ? other.contains(name)
+                        : name.kind() == Kind.FUNCTION
+                            && other.equals(allFunctions(name.ofDatabase())));
+  }
+
+  private static ObjectName allFunctions(ObjectName database) {
+    return database.part(Kind.FUNCTION, "*");
   }
 
   private void open(Database database, Consumer<ObjectName> listed) {
@@ -112,7 +121,7 @@ final class Sync implements Sink, AutoCloseable {
     }
     ObjectName parent = ObjectName.of(database);
     List<ObjectName> names = new ArrayList<>(new RemoteTables(pass.target()).names(parent));
-    names.addAll(objects.functionNames(parent));
+    read(allFunctions(parent), () -> names.addAll(objects.functionNames(parent)));
     for (ObjectName name : names) {
       listed.accept(name);
       if (!pass.covers(name)) {

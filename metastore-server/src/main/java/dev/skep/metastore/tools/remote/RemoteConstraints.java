@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.skep.metastore.model.ConstraintPart;
 import dev.skep.metastore.model.DatabaseName;
+import dev.skep.metastore.model.Refusal;
 import dev.skep.metastore.model.TableName;
 import dev.skep.metastore.tools.remote.ObjectName.Kind;
 import dev.skep.thrift.client.RawClient;
@@ -97,6 +98,13 @@ public record RemoteConstraints(Remote remote) {
     DropConstraintRequest request =
         new DropConstraintRequest(table.database(), table.last(), constraint);
     request.setCatName(table.catalog());
-    remote.drop(hms -> hms.drop_constraint(request));
+    try {
+      remote.write(hms -> hms.drop_constraint(request));
+    } catch (Refusal e) {
+      // It is sent again after a lost reply, and no exception says "no such constraint".
+      if (byName(read(table)).keySet().stream().anyMatch(constraint::equalsIgnoreCase)) {
+        throw e;
+      }
+    }
   }
 }
