@@ -177,6 +177,30 @@ class UndropFaultsIT extends OwnServerTest {
     assertThat(files(cluster.warehouse)).isEmpty();
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void filesThatLeftWithTheirEntryAreNotCalledLost(boolean comesBack) throws Exception {
+    start("60s");
+    drop();
+    awaitNoIntents();
+    CompletableFuture<Throwable> late;
+    try (Stall stall = StallingFiles.stallNext(Call.STATUS)) {
+      late =
+          Background.call(
+              port, (client, i) -> client.call("skep_undrop", db, "t", Map.of("asTable", "u")));
+      stall.awaitReached();
+      if (comesBack) {
+        first.call("skep_undrop", db, "t", Map.of("asTable", "v"));
+      } else {
+        first.purge(db, "t");
+      }
+    }
+
+    assertThat(late.join())
+        .isInstanceOf(NoSuchObjectException.class)
+        .hasMessageContaining("come back or expired");
+  }
+
   @Test
   void anUndropThatOutlastsTheRetentionLeavesNothingBehind() throws Exception {
     start("60s");

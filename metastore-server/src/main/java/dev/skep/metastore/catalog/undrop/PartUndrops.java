@@ -47,7 +47,7 @@ final class PartUndrops {
       return report;
     }
     if (!request.withoutFiles() && !missing.isEmpty()) {
-      throw Undrops.filesAreGone(choices.get(0).entry(), missing);
+      throw Undrops.filesAreGone(store, Lazy.map(choices, PartChoice::entry), missing);
     }
     boolean hasBegun = false;
     for (PartPlan plan : plans) {

@@ -40,7 +40,11 @@ public final class Undrops {
    * @param described all of those entries, the chosen one first
    */
   private record Choice(
-      Kept chosen, List<Kept> tables, List<Dropped> described, List<String> notes) {}
+      Kept chosen, List<Kept> tables, List<Dropped> described, List<String> notes) {
+    Stream<Kept> entries() {
+      return Stream.concat(Stream.of(chosen), tables.stream());
+    }
+  }
 
   private final Store store;
   private final Changes changes;
@@ -86,7 +90,7 @@ public final class Undrops {
       return plan.report(false, choice.described(), choice.notes());
     }
     if (!request.withoutFiles() && !plan.missing().isEmpty()) {
-      throw filesAreGone(chosen, plan.missing());
+      throw filesAreGone(store, choice.entries().toList(), plan.missing());
     }
     List<KeptTable> gathered =
         found.stream()
@@ -104,10 +108,16 @@ public final class Undrops {
         });
   }
 
-  static Refusal filesAreGone(Kept entry, List<Location> missing) {
+  /** Unless they have only left with an entry, which has come back or expired since it was read. */
+  static Refusal filesAreGone(Store store, List<Kept> entries, List<Location> missing) {
+    store.write(
+        rows -> {
+          lockEntries(rows, entries.stream());
+          return true;
+        });
     return CONFLICT.because(
         "Files of %s are gone, at %s. Nothing was changed. To bring back the rest anyway, add --without-files."
-            .formatted(entry, some(missing)));
+            .formatted(entries.get(0), some(missing)));
   }
 
   private static Choice choose(Entries entries, DatabaseName database, UndropRequest request) {
@@ -168,8 +178,8 @@ public final class Undrops {
     }
   }
 
-  private static void lock(Transaction rows, Choice choice, DatabaseName database) {
-    Stream.concat(Stream.of(choice.chosen()), choice.tables().stream())
+  private static void lockEntries(Transaction rows, Stream<Kept> entries) {
+    entries
         .distinct()
         .sorted(Comparator.comparingLong(Kept::id))
         .forEach(
@@ -178,6 +188,10 @@ public final class Undrops {
                 throw NOT_FOUND.because(entry + " has just come back or expired. Look again.");
               }
             });
+  }
+
+  private static void lock(Transaction rows, Choice choice, DatabaseName database) {
+    lockEntries(rows, choice.entries());
     if (choice.chosen().kind() == Kept.Kind.DATABASE) {
       rows.catalogs().lock(database.catalog());
     } else {
