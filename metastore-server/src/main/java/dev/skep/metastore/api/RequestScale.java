@@ -29,7 +29,7 @@ public record RequestScale(boolean logsEvents, boolean hasDerby) implements Requ
     long weight =
         5 * request.bytes()
             + 16 * request.objects()
-            + 90 * request.entries()
+            + 120 * request.entries()
             + request.longestText() * 3 / 2;
     return logsEvents ? 2 * weight : weight;
   }
