@@ -14,6 +14,8 @@ import static dev.skep.tests.rig.Undo.write;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.skep.tests.rig.Backend;
 import dev.skep.tests.rig.Client;
@@ -88,6 +90,11 @@ class RollingUpgradeIT extends OwnServerTest {
     earlier.close();
   }
 
+  /** History came in the same release. */
+  private boolean oldCanUndrop() {
+    return catchThrowable(() -> old.undrop(db, "absent")) instanceof NoSuchObjectException;
+  }
+
   @Test
   void itGoesOnWritingAfterTheMigration() throws Exception {
     old.add(orders, "1");
@@ -147,6 +154,7 @@ class RollingUpgradeIT extends OwnServerTest {
 
   @Test
   void whatItChangesIsInTheHistoryWithoutAnAuthor() throws Exception {
+    assumeFalse(oldCanUndrop());
     Histories histories = new Histories(Tool.uri(port), db);
     first.alter(with(orders, "k", "1"));
     old.alter(with(orders, "k", "2"));
@@ -158,6 +166,27 @@ class RollingUpgradeIT extends OwnServerTest {
     assertThat(old.getTable(db, "orders").getParameters()).doesNotContainKey("k");
     old.drop_table(db, "orders", true);
     assertThat(histories.history("orders").exits(0)).contains("earlier release has dropped it");
+  }
+
+  @Test
+  void eachUndoesWhatTheOtherDidAndBothRecordIt() throws Exception {
+    assumeTrue(oldCanUndrop());
+    old.add(orders, "1");
+    write(directory(orders).resolve("day=1/0"), "rows");
+    first.alter(with(orders, "k", "1"));
+    old.alter(with(orders, "k", "2"));
+
+    first.drop_table(db, "orders", true);
+    old.undrop(db, "orders");
+    old.drop_table(db, "orders", true);
+    first.undrop(db, "orders");
+
+    assertThat(old.partitionNames(orders)).containsExactly("day=1");
+    assertThat(files(cluster.warehouse)).containsExactly("sales.db/orders/day=1/0 rows");
+    assertThat(new Histories(Tool.uri(port), db).versions("orders"))
+        .map(version -> version.substring(2))
+        .containsExactly(
+            "UNDROPPED", "DROPPED", "UNDROPPED", "DROPPED", "ALTERED", "ALTERED", "CREATED");
   }
 
   @Test
@@ -187,6 +216,7 @@ class RollingUpgradeIT extends OwnServerTest {
 
   @Test
   void itsCreatesAndDropsDoNotHarmAnUndrop() throws Exception {
+    assumeFalse(oldCanUndrop());
     old.add(orders, "1");
     write(directory(orders).resolve("day=1/0"), "rows");
     // So the files are kept in the directory of the database.
@@ -218,10 +248,14 @@ class RollingUpgradeIT extends OwnServerTest {
     assertThat(Backend.query(cluster.url, "SELECT id FROM skep_intents")).hasSize(1);
     Backend.execute(cluster.url, "UPDATE skep_intents SET expires_at = 0");
 
-    old.create_table(table(db, "orders"));
-    old.drop_table(db, "orders", false);
-    restart();
-    first.undrop(db, "orders");
+    if (oldCanUndrop()) {
+      old.undrop(db, "orders");
+    } else {
+      old.create_table(table(db, "orders"));
+      old.drop_table(db, "orders", false);
+      restart();
+      first.undrop(db, "orders");
+    }
 
     assertThat(files(cluster.warehouse)).containsExactly("sales.db/orders/day=1/0 rows");
     assertThat(earlier.output()).contains("Settling").doesNotContain(" ERROR ", "Could not settle");
