@@ -64,8 +64,9 @@ final class BackupWriter implements Sink {
 
   @Override
   public void object(TBase<?, ?> struct) {
-    object = ObjectName.of(struct).toString();
-    add(ObjectName.of(struct).kind().name(), struct::write);
+    ObjectName name = ObjectName.of(struct);
+    object = name.toString();
+    add(name.kind().name(), struct::write);
   }
 
   @Override

@@ -101,17 +101,9 @@ final class Sync implements Sink, AutoCloseable {
 
   private boolean isUnread(ObjectName name) {
     return unread.containsKey(name)
+        || (name.kind() == Kind.FUNCTION && unread.containsKey(name.ofDatabase().allFunctions()))
         || unread.keySet().stream()
-            .anyMatch(
-                other ->
-                    other.kind() == Kind.DATABASE
-                        ? other.contains(name)
-                        : name.kind() == Kind.FUNCTION
-                            && other.equals(allFunctions(name.ofDatabase())));
-  }
-
-  private static ObjectName allFunctions(ObjectName database) {
-    return database.part(Kind.FUNCTION, "*");
+            .anyMatch(other -> other.kind() == Kind.DATABASE && other.contains(name));
   }
 
   private void open(Database database, Consumer<ObjectName> listed) {
@@ -121,7 +113,7 @@ final class Sync implements Sink, AutoCloseable {
     }
     ObjectName parent = ObjectName.of(database);
     List<ObjectName> names = new ArrayList<>(new RemoteTables(pass.target()).names(parent));
-    read(allFunctions(parent), () -> names.addAll(objects.functionNames(parent)));
+    read(parent.allFunctions(), () -> names.addAll(objects.functionNames(parent)));
     for (ObjectName name : names) {
       listed.accept(name);
       if (!pass.covers(name)) {

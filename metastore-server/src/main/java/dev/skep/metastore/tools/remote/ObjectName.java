@@ -122,6 +122,11 @@ public record ObjectName(Kind kind, List<String> path, String rest) {
     return new ObjectName(of, path, part);
   }
 
+  /** Stands for the functions of this database, when they cannot be listed. */
+  public ObjectName allFunctions() {
+    return part(Kind.FUNCTION, "*");
+  }
+
   /** A table or function of this database, or a database of this catalog. */
   public ObjectName child(Kind of, String child) {
     return new ObjectName(of, Stream.concat(path.stream(), Stream.of(child)).toList(), "");

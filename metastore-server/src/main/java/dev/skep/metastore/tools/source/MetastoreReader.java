@@ -77,7 +77,7 @@ final class MetastoreReader implements AutoCloseable {
       return List.of();
     }
     out.object(database);
-    orOmit(out, name.part(Kind.FUNCTION, "*"), () -> readFunctions(out, name));
+    orOmit(out, name.allFunctions(), () -> readFunctions(out, name));
     List<ObjectName> tables = new RemoteTables(remote).names(name);
     orOmit(
         out,
